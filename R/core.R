@@ -1,0 +1,29 @@
+# Calls `binding(..., session)`, a C++ function that passes `session` on to run_watched().
+# Draws the progress bar, and gives the core's exceptions the package's classes.
+run_core <- function(binding, ..., threads = 1L, progress = FALSE, call = caller_env()) {
+  report <- function(stage, fraction) NULL
+  if (progress) {
+    bar <- cli::cli_progress_bar(
+      format = "{cli::pb_status} {cli::pb_bar} {cli::pb_percent} {cli::pb_elapsed}",
+      total = 1000, auto_terminate = FALSE
+    )
+    report <- function(stage, fraction) {
+      cli::cli_progress_update(set = floor(1000 * fraction), status = stage, id = bar)
+    }
+  }
+  relay <- function(kind) function(error) raise_error(kind, "{conditionMessage(error)}", call)
+  tryCatch(
+    binding(..., session = list(threads = threads, report = report)),
+    "exactmarkov::InputError" = relay("input"),
+    "exactmarkov::LimitError" = relay("limit"),
+    "std::bad_alloc" = function(error) {
+      advice <- "Free some memory, or see {.help exactmarkov_limits} for what makes the work smaller."
+      raise_error("memory", c("The machine ran out of memory.", i = advice), call)
+    }
+  )
+}
+
+# A seed for the core's random streams, from R's generator: a whole double below 2^51.
+draw_seed <- function() {
+  sample.int(2^51, 1) - 1
+}

@@ -1,0 +1,17 @@
+#' @keywords internal
+#' @useDynLib exactmarkov, .registration = TRUE
+#' @importFrom Rcpp sourceCpp
+#' @importFrom rlang %||% .data caller_arg caller_env current_env
+"_PACKAGE"
+
+#' @importFrom generics tidy
+#' @export
+generics::tidy
+
+#' @importFrom generics glance
+#' @export
+generics::glance
+
+#' @importFrom generics augment
+#' @export
+generics::augment

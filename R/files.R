@@ -1,0 +1,44 @@
+# The lines of a UTF-8 text file, with any line ends and with or without a byte-order mark.
+read_text <- function(path, max_bytes, call = caller_env()) {
+  check_string(path, call = call)
+  if (!utils::file_test("-f", path)) {
+    raise_error("file", "There is no file {.file {path}}.", call)
+  }
+  if (file.size(path) > max_bytes) {
+    raise_error("limit", "{.file {path}} is larger than {format_bytes(max_bytes)}.", call)
+  }
+  connection <- file(path, encoding = "UTF-8-BOM")
+  on.exit(close(connection))
+  # scan() warns when it stops early at bytes that are not text.
+  with_file_errors(
+    scan(connection, "",
+      sep = "\n", quote = "", na.strings = character(), blank.lines.skip = FALSE, quiet = TRUE
+    ),
+    "Cannot read {.file {path}} as UTF-8 text.", call
+  )
+}
+
+# Replaces the file at `path` only once the new one is whole.
+write_text <- function(lines, path, call = caller_env()) {
+  check_string(path, call = call)
+  draft <- tempfile("draft", dirname(path))
+  on.exit(unlink(draft))
+  with_file_errors(
+    {
+      writeLines(enc2utf8(lines), draft, useBytes = TRUE)
+      file.rename(draft, path)
+    },
+    "Cannot write {.file {path}}.",
+    call
+  )
+  invisible(path)
+}
+
+with_file_errors <- function(code, message, call, envir = caller_env()) {
+  outcome <- tryCatch(code, warning = identity, error = identity)
+  if (inherits(outcome, "condition")) {
+    cause <- rlang::env(envir, cause = conditionMessage(outcome))
+    raise_error("file", c(message, x = "{cause}"), call, cause)
+  }
+  outcome
+}

@@ -1,0 +1,4 @@
+library(testthat)
+library(exactmarkov)
+
+test_check("exactmarkov")
