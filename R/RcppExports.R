@@ -5,3 +5,7 @@ cpp_kernels <- function() {
     .Call(`_exactmarkov_cpp_kernels`)
 }
 
+cpp_toric_kernel <- function(a, scale, limits, session) {
+    .Call(`_exactmarkov_cpp_toric_kernel`, a, scale, limits, session)
+}
+

@@ -20,9 +20,23 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_toric_kernel
+Rcpp::IntegerMatrix cpp_toric_kernel(const Rcpp::IntegerMatrix& a, const std::vector<double>& scale, const Rcpp::List& limits, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_toric_kernel(SEXP aSEXP, SEXP scaleSEXP, SEXP limitsSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type a(aSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type scale(scaleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type limits(limitsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_toric_kernel(a, scale, limits, session));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_kernels", (DL_FUNC) &_exactmarkov_cpp_kernels, 0},
+    {"_exactmarkov_cpp_toric_kernel", (DL_FUNC) &_exactmarkov_cpp_toric_kernel, 4},
     {NULL, NULL, 0}
 };
 

@@ -1,0 +1,58 @@
+// Integer vectors whose arithmetic throws LimitError where it would overflow.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <vector>
+
+#include "support/errors.h"
+
+namespace exactmarkov::toric {
+
+// Entries are never the most negative value, so they can always be negated.
+using Vector = std::vector<std::int64_t>;
+
+// The rows of a matrix, or a set of moves.
+using Vectors = std::vector<Vector>;
+
+[[noreturn]] inline void throw_overflow() {
+  throw LimitError("The computation needs integers that are too large to hold exactly.");
+}
+
+// a + b * c.
+inline std::int64_t add_product(std::int64_t a, std::int64_t b, std::int64_t c) {
+  std::int64_t product = 0;
+  if (__builtin_mul_overflow(b, c, &product) || __builtin_add_overflow(a, product, &a) ||
+      a == INT64_MIN) {
+    throw_overflow();
+  }
+  return a;
+}
+
+// target += factor * source.
+inline void add_multiple(Vector& target, std::int64_t factor, const Vector& source) {
+  for (std::size_t i = 0; i < target.size(); ++i) {
+    if (source[i] != 0) target[i] = add_product(target[i], factor, source[i]);
+  }
+}
+
+// The integer nearest to a / b, for b != 0.
+inline std::int64_t nearest_quotient(std::int64_t a, std::int64_t b) {
+  const std::int64_t rest = std::abs(a % b);
+  if (rest <= std::abs(b) - rest) return a / b;
+  return a / b + ((a < 0) == (b < 0) ? 1 : -1);
+}
+
+inline std::int64_t largest_entry(const Vector& vector) {
+  std::int64_t largest = 0;
+  for (const std::int64_t entry : vector) largest = std::max(largest, std::abs(entry));
+  return largest;
+}
+
+inline void negate(Vector& vector) {
+  for (std::int64_t& entry : vector) entry = -entry;
+}
+
+}  // namespace exactmarkov::toric

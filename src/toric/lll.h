@@ -1,0 +1,15 @@
+// Short bases of a lattice (Lenstra, Lenstra and Lovasz 1982).
+#pragma once
+
+#include <vector>
+
+#include "toric/budget.h"
+#include "toric/integers.h"
+
+namespace exactmarkov::toric {
+
+// LLL-reduces independent vectors in the norm that multiplies entry i by scale[i] > 0. Floating
+// point only chooses the steps, which are exact and unimodular: the lattice never changes.
+void lll_reduce(Vectors& basis, const std::vector<double>& scale, Budget& budget);
+
+}  // namespace exactmarkov::toric
