@@ -1,0 +1,134 @@
+# The one reader of graphs. It reports edges as given, and drops or merges none: callers decide
+# what loops, repeats and weights mean. The result is a list of
+#   nodes      the labels; "1", "2", ... when `named` is FALSE
+#   from, to   each edge's positions in `nodes`. A matrix gives an edge per non-zero entry, so a
+#              symmetric one gives both directions, as does the undirected edge of a partly
+#              directed graph. An undirected object or an incidence matrix gives each edge once.
+#   weight     1 where the graph has none, NA for a missing tie
+#   directed   TRUE, FALSE, or NA for adjacency matrices and edge lists, which do not say
+#   form       "igraph", "tidygraph", "network", "bn", "dagitty", "exactmarkov", "matrix",
+#              "sparse_matrix", "matrix_frame", "edge_list" or "edge_matrix"
+#   named      whether `x` itself labels its nodes
+#   node_data  a data frame of node attributes, with a row per node
+#   edge_data  a data frame of the edges' other attributes, with a row per edge
+#   bipartite  NULL, or per node whether it is of the second kind (an incidence matrix's columns)
+# `nodes` is a vector of labels, or a data frame with the labels in its first column and attributes
+# after it. It must list every node of `x`, and may add isolates.
+read_graph <- function(x, nodes = NULL, arg = caller_arg(x), call = caller_env()) {
+  force(arg)
+  graph <- graph_reader(x, arg, call)(x, arg, call)
+  check_graph_labels(graph$nodes, arg, call)
+  if (is.null(nodes)) graph else add_graph_nodes(graph, nodes, arg, call)
+}
+
+graph_reader <- function(x, arg, call) {
+  readers <- list(
+    exactmarkov_graph = read_own_graph, igraph = read_igraph, network = read_network,
+    bn = read_bn, dagitty = read_dagitty, data.frame = read_graph_frame,
+    Matrix = read_graph_matrix
+  )
+  known <- vapply(names(readers), inherits, x = x, logical(1))
+  if (any(known)) {
+    return(readers[[which.max(known)]])
+  }
+  if (!is.matrix(x)) {
+    stop_argument(x, paste(
+      "a graph (an edge list, an adjacency matrix, or an igraph, tidygraph, network, bn or",
+      "dagitty object)"
+    ), arg, call)
+  }
+  if (is_edge_matrix(x)) read_edge_matrix else read_graph_matrix
+}
+
+graph_record <- function(nodes, from, to, form, directed = NA, weight = NULL, named = TRUE,
+                         node_data = list(), edge_data = list(), bipartite = NULL) {
+  list(
+    nodes = graph_labels(nodes), from = as.integer(from), to = as.integer(to),
+    weight = as.numeric(weight %||% rep(1, length(from))), directed = directed, form = form,
+    named = named, node_data = list2DF(as.list(node_data), length(nodes)),
+    edge_data = list2DF(as.list(edge_data), length(from)), bipartite = bipartite
+  )
+}
+
+# The same number gives the same label, whether it is stored as an integer or as a double.
+graph_labels <- function(values) {
+  labels <- as.character(values)
+  if (is.numeric(values)) {
+    whole <- which(values == round(values))
+    labels[whole] <- sprintf("%.0f", as.numeric(values[whole]))
+  }
+  labels
+}
+
+check_graph_labels <- function(labels, arg, call) {
+  blank <- which(is.na(labels) | !nzchar(labels))
+  if (length(blank) > 0) {
+    raise_error("graph", "Node {blank[1]} of {.arg {arg}} has no name. Name every node.", call)
+  }
+  repeated <- unique(labels[duplicated(labels)])
+  if (length(repeated) > 0) {
+    raise_error("graph", c(
+      "{.arg {arg}} has several nodes named {.val {repeated}}.",
+      i = "Give each node a name of its own."
+    ), call)
+  }
+}
+
+check_graph_weights <- function(weight, arg, call) {
+  if (!is.null(weight) && !is.numeric(weight) && !is.logical(weight)) {
+    raise_error("graph", c(
+      "The edge weights of {.arg {arg}} must be numbers, not {.obj_type_friendly {weight}}.",
+      i = "Convert or remove {.field weight}."
+    ), call)
+  }
+  weight
+}
+
+listed_graph_nodes <- function(nodes, call) {
+  is_frame <- is.data.frame(nodes) && ncol(nodes) > 0
+  if (!is_frame && !(is.atomic(nodes) && is.null(dim(nodes)))) {
+    stop_argument(nodes, "a vector of labels, or a data frame that starts with them", "nodes", call)
+  }
+  labels <- graph_labels(if (is_frame) nodes[[1]] else nodes)
+  check_graph_labels(labels, "nodes", call)
+  labels
+}
+
+add_graph_nodes <- function(graph, nodes, arg, call) {
+  labels <- listed_graph_nodes(nodes, call)
+  if (!graph$named && length(labels) == length(graph$nodes) && !setequal(labels, graph$nodes)) {
+    graph$nodes <- labels
+  }
+  unknown <- setdiff(graph$nodes, labels)
+  if (length(unknown) > 0) {
+    raise_error("graph", c(
+      "{.arg {arg}} has {.val {unknown}}, which {.arg nodes} does not list.",
+      i = "Check the spelling, and list every node."
+    ), call)
+  }
+  is_list <- graph$form %in% c("edge_list", "edge_matrix")
+  graph <- widen_graph(graph, if (is_list) labels else union(graph$nodes, labels), call)
+  if (is.data.frame(nodes)) {
+    extra <- as.data.frame(nodes)[match(graph$nodes, labels), -1, drop = FALSE]
+    graph$node_data[names(extra)] <- extra
+  }
+  graph
+}
+
+# The same edges on `labels`, which include the graph's own nodes.
+widen_graph <- function(graph, labels, call) {
+  added <- setdiff(labels, graph$nodes)
+  if (!is.null(graph$bipartite) && length(added) > 0) {
+    raise_error("graph", c(
+      "{.arg nodes} cannot add {.val {added}} to a bipartite graph.",
+      i = "Add isolates to the graph itself, which says what kind each node is."
+    ), call)
+  }
+  position <- match(graph$nodes, labels)
+  graph$from <- position[graph$from]
+  graph$to <- position[graph$to]
+  rows <- match(labels, graph$nodes)
+  graph$node_data <- list2DF(lapply(graph$node_data, `[`, rows), length(labels))
+  graph$nodes <- labels
+  graph
+}
