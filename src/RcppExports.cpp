@@ -11,6 +11,17 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_fiber_batches
+Rcpp::List cpp_fiber_batches(const Rcpp::NumericMatrix& values, const Rcpp::List& plan);
+RcppExport SEXP _exactmarkov_cpp_fiber_batches(SEXP valuesSEXP, SEXP planSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fiber_batches(values, plan));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_kernels
 std::vector<std::string> cpp_kernels();
 RcppExport SEXP _exactmarkov_cpp_kernels() {
@@ -35,6 +46,7 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_exactmarkov_cpp_fiber_batches", (DL_FUNC) &_exactmarkov_cpp_fiber_batches, 2},
     {"_exactmarkov_cpp_kernels", (DL_FUNC) &_exactmarkov_cpp_kernels, 0},
     {"_exactmarkov_cpp_toric_kernel", (DL_FUNC) &_exactmarkov_cpp_toric_kernel, 4},
     {NULL, NULL, 0}
