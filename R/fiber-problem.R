@@ -25,8 +25,9 @@ fiber_problem <- function(model, x, options, call) {
 }
 
 # A row for each of the built-in statistics `names`, made by fiber_statistic_rows(). Refuses
-# names that the model does not have. Every model has "pearson", by which the driver also judges
-# how fast a walk mixes when it has no other built-in statistic to go by.
+# names that the model does not have; one name may stand for several rows. Every model has
+# "pearson", by which the driver judges how fast a walk mixes when it has no other built-in
+# statistic to go by.
 problem_statistics <- function(problem, names, call) {
   UseMethod("problem_statistics")
 }
@@ -47,6 +48,7 @@ problem_size <- function(problem, max_work, progress, call) {
 #   reason   a sentence that says why the sampler reaches the whole fiber
 #   thin     steps between recorded draws: enough that `statistics` cost less than the steps
 #   sweep    a rough number of steps that changes most of a point, which scales the warm-up
+# and `irreducible = FALSE` when it may miss part of the fiber.
 problem_sampler <- function(problem, method, statistics, call) {
   UseMethod("problem_sampler")
 }

@@ -77,6 +77,8 @@ Rcpp::List wrap_census(const CensusResult& census) {
       Rcpp::Named("sample") =
           wrap_table(census.sample, census.greater.size(), census.sample_weight.size()),
       Rcpp::Named("sample_weight") = census.sample_weight, Rcpp::Named("points") = census.points,
+      Rcpp::Named("values") =
+          wrap_table(census.values, census.greater.size(), census.points.size()),
       Rcpp::Named("probability") = census.probability);
 }
 

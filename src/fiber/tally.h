@@ -70,8 +70,9 @@ struct CensusResult {
   // A weighted sample for histograms, row by row. It is the whole fiber when that is small.
   std::vector<double> sample;
   std::vector<double> sample_weight;
-  // With `keep_points`: every point and its probability.
+  // With `keep_points`: every point, its statistics and its probability.
   std::vector<Point> points;
+  std::vector<double> values;
   std::vector<double> probability;
 };
 
@@ -86,6 +87,7 @@ class Census {
   bool add(double log_weight, const double* values, MakePoint point) {
     if (plan_.keep_points) {
       result_.points.push_back(point());
+      result_.values.insert(result_.values.end(), values, values + plan_.ties.size());
       result_.probability.push_back(log_weight);
     }
     return count(log_weight, values);
@@ -97,6 +99,8 @@ class Census {
     if (work_ > plan_.max_work) result_.complete = false;
     return result_.complete;
   }
+
+  const CensusPlan& plan() const { return plan_; }
 
   // Call once, at the end.
   CensusResult finish();

@@ -1,0 +1,105 @@
+# Chains, advanced in rounds. Each chain of each round has its own random stream, so the draws
+# do not depend on where it runs.
+
+# Chains that are ready to draw. For a walk, `memory` is the number of steps to an effective draw,
+# judged by the built-in statistics `rows`, and `warm` says whether the chains came to agree.
+fiber_start <- function(problem, method, rows, control) {
+  problem <- problem_sampler(problem, method, rows$measure, control$call)
+  state <- list(
+    problem = problem, control = control, seed = draw_seed(), round = 0,
+    points = rep(list(problem$point), control$chains), memory = 1, warm = TRUE
+  )
+  if (problem$sampler$method == "direct") {
+    return(state)
+  }
+  if (nrow(rows) == 0) {
+    rows <- problem_statistics(problem, "pearson", control$call)
+  }
+  fiber_warm_up(state, rows)
+}
+
+# Discards rounds of doubling length until the chains agree within one.
+fiber_warm_up <- function(state, rows) {
+  sampler <- state$problem$sampler
+  chains <- state$control$chains
+  steps <- max(2000, 20 * sampler$sweep)
+  repeat {
+    thin <- max(sampler$thin, floor(steps / 4096))
+    draws <- max(64, ceiling(steps / thin))
+    state <- fiber_round(state, rep(draws, chains), thin, rows)
+    mixing <- fiber_mixing(lapply(state$legs, `[[`, "batches"))
+    steps <- draws * thin
+    moved <- sum(vapply(state$legs, `[[`, 1, "moved"))
+    ess <- min(mixing$ess, draws * chains, moved, na.rm = TRUE)
+    state$warm <- ess >= 100 && !any(mixing$rhat > 1.05, na.rm = TRUE)
+    if (state$warm || steps * chains > state$control$max_steps / 100) {
+      break
+    }
+    steps <- 2 * steps
+  }
+  # Chains that never moved give no scale.
+  state$memory <- if (moved > 0) steps * chains / max(ess, 1) else sampler$sweep
+  state
+}
+
+# Makes `draws[i]` draws on chain i. The results are in `legs`.
+fiber_round <- function(state, draws, thin, rows, keep_points = FALSE) {
+  control <- state$control
+  legs <- lapply(seq_along(draws), function(i) {
+    list(start = state$points[[i]], stream = state$round * control$chains + i, draws = draws[i])
+  })
+  plan <- list(
+    statistics = rows$measure, low = rows$low, high = rows$high, seed = state$seed, thin = thin,
+    keep_points = keep_points
+  )
+  workers <- min(remote_workers(), length(legs))
+  jobs <- split(legs, ceiling(seq_along(legs) * workers / length(legs)))
+  done <- map_jobs(
+    unname(jobs), fiber_job,
+    problem = state$problem, plan = plan, threads = control$threads,
+    progress = control$progress && workers == 0, blame = rlang::frame_call(control$call),
+    call = control$call
+  )
+  state$legs <- do.call(c, done)
+  state$points[seq_along(draws)] <- lapply(state$legs, `[[`, "end")
+  state$round <- state$round + 1
+  state
+}
+
+fiber_job <- function(legs, problem, plan, threads, progress, blame) {
+  problem_advance(problem, c(plan, list(legs = legs)), threads, progress, blame)
+}
+
+# As fiber_round(), for statistics of which some are the user's. Those run in this process, on
+# as many points at a time as fit in a few megabytes.
+fiber_own_round <- function(state, draws, thin, measures) {
+  chunk <- ceiling(fiber_room(state$problem, 4e6) / length(draws))
+  values <- rep(list(list()), length(draws))
+  moved <- numeric(length(draws))
+  if (state$control$progress) {
+    cli::cli_progress_bar("Computing the statistic", total = sum(draws))
+  }
+  while (any(draws > 0)) {
+    now <- pmin(draws, chunk)[draws > 0]
+    state <- fiber_round(state, now, thin, measures$built_in, keep_points = TRUE)
+    for (i in seq_along(now)) {
+      leg <- state$legs[[i]]
+      values[[i]] <- c(values[[i]], list(measures$evaluate(leg$points, leg$values)))
+      moved[i] <- moved[i] + leg$moved
+    }
+    draws <- pmax(draws - chunk, 0)
+    if (state$control$progress) {
+      cli::cli_progress_update(sum(now))
+    }
+  }
+  state$legs <- lapply(seq_along(values), function(i) {
+    list(moved = moved[i], batches = cpp_fiber_batches(do.call(cbind, values[[i]]), measures$rows))
+  })
+  state
+}
+
+# `total` draws over at most `chains` chains, the larger shares first.
+fiber_shares <- function(total, chains) {
+  chains <- min(chains, total)
+  total %/% chains + (seq_len(chains) <= total %% chains)
+}

@@ -1,0 +1,140 @@
+#' Plot an exact test
+#'
+#' @param x A result of [fiber_test()].
+#' @param y,... Further results, to draw beside `x`; their names, when given, title the panels.
+#'   For the residuals of a network, `...` takes the options that [model_p1()] describes.
+#' @param type A string. `"histogram"` shows each statistic's distribution on the fiber, with a
+#'   line at the observed value and the chi-squared curve where there is one. `"trace"` shows the
+#'   chains, and `"residuals"` the Pearson residuals of the cells or dyads.
+#' @returns A ggplot object.
+#' @family exact tests
+#' @examples
+#' set.seed(1)
+#' common <- fiber_test(HairEyeColor, ~ (Hair + Eye + Sex)^2)
+#' plot(common)
+#' plot(common, type = "trace")
+#' plot(common, type = "residuals")
+#' plot(common, fiber_test(HairEyeColor, ~ Hair * Eye + Sex))
+#' @export
+plot.fiber_test <- function(x, y, ..., type = "histogram") {
+  call <- current_env()
+  check_format_version(x)
+  check_string(type)
+  if (!type %in% c("histogram", "trace")) {
+    if (!missing(y)) {
+      raise_error("argument", "Only histograms and traces can be drawn side by side.")
+    }
+    return(problem_plot(x$problem, type, ..., call = call))
+  }
+  tests <- c(list(x), if (!missing(y)) list(y), list(...))
+  for (test in tests) {
+    check_class(test, "fiber_test", "a result of `fiber_test()`", arg = "y")
+  }
+  panels <- fiber_panels(tests)
+  drawn <- if (type == "trace") fiber_plot_traces(panels, call) else fiber_plot_histograms(panels)
+  drawn + ggplot2::theme_minimal() +
+    ggplot2::labs(title = if (length(tests) == 1) fiber_wrap(x$method, 60))
+}
+
+fiber_wrap <- function(text, width) {
+  paste(strwrap(text, width), collapse = "\n")
+}
+
+# One for each statistic of each test.
+fiber_panels <- function(tests) {
+  panels <- do.call(c, unname(Map(function(test, name) {
+    heading <- fiber_wrap(if (name == "") test$problem$description else name, 40)
+    p <- paste0(ifelse(test$unseen, "", "= "), fiber_format_p(test))
+    lapply(seq_len(nrow(test$results)), function(i) {
+      title <- c(if (length(tests) > 1) heading, paste0(test$results$measure[i], ", p ", p[i]))
+      c(test$distribution[names(test$distribution) != "values"], list(
+        title = paste(title, collapse = "\n"), value = test$distribution$values[i, ],
+        observed = test$results$statistic[i], df = test$results$df[i]
+      ))
+    })
+  }, tests, rlang::names2(tests))))
+  stats::setNames(panels, make.unique(vapply(panels, `[[`, "", "title"), sep = " #"))
+}
+
+# The data frames `make(panel)` in one, with the column `panel`.
+fiber_stack <- function(panels, make) {
+  parts <- lapply(panels, make)
+  rows <- do.call(rbind, unname(parts))
+  rows$panel <- factor(rep(names(panels), vapply(parts, nrow, 1L)), names(panels))
+  rows
+}
+
+fiber_plot_histograms <- function(panels) {
+  observed <- fiber_stack(panels, function(panel) data.frame(x = panel$observed))
+  ggplot2::ggplot() +
+    ggplot2::geom_rect(
+      ggplot2::aes(xmin = .data$left, xmax = .data$right, ymin = 0, ymax = .data$density),
+      fiber_stack(panels, fiber_bars),
+      fill = "grey70"
+    ) +
+    ggplot2::geom_line(
+      ggplot2::aes(.data$x, .data$density), fiber_stack(panels, fiber_curve),
+      colour = "#0072B2"
+    ) +
+    ggplot2::geom_vline(ggplot2::aes(xintercept = .data$x), observed, colour = "#D55E00") +
+    ggplot2::facet_wrap("panel", scales = "free") +
+    ggplot2::labs(x = "Statistic on the fiber (the vertical line is the data)", y = "Density")
+}
+
+# The finite values of a panel, less those too improbable to see.
+fiber_visible <- function(panel) {
+  keep <- which(is.finite(panel$value))
+  keep <- keep[order(panel$value[keep])]
+  mass <- cumsum(panel$weight[keep])
+  keep[mass > 1e-4 & mass - panel$weight[keep] < sum(panel$weight[keep]) - 1e-4]
+}
+
+fiber_bars <- function(panel) {
+  keep <- fiber_visible(panel)
+  value <- panel$value[keep]
+  if (length(value) == 0) {
+    return(data.frame(left = numeric(), right = numeric(), density = numeric()))
+  }
+  # Bars stay visible when the data lie far out.
+  reach <- diff(range(value, panel$observed, finite = TRUE))
+  width <- max(diff(range(value)) / 40, reach / 250)
+  if (width < 1e-7 * max(abs(value), 1)) {
+    width <- 1
+  }
+  start <- value[1] - width / 2
+  if (all(value == round(value))) {
+    width <- ceiling(width)
+    start <- value[1] - 0.5
+  }
+  bin <- floor((value - start) / width)
+  left <- start + width * unique(bin)
+  data.frame(left, right = left + width, density = c(rowsum(panel$weight[keep], bin)) / width)
+}
+
+fiber_curve <- function(panel) {
+  if (!isTRUE(panel$df > 0)) {
+    return(data.frame(x = numeric(), density = numeric()))
+  }
+  # With one degree of freedom the density has no upper bound.
+  ends <- stats::qchisq(c(if (panel$df == 1) 0.2 else 0.001, 0.999), panel$df)
+  x <- seq(ends[1], ends[2], length.out = 200)
+  data.frame(x, density = stats::dchisq(x, panel$df))
+}
+
+fiber_plot_traces <- function(panels, call) {
+  rows <- fiber_stack(panels, function(panel) {
+    if (is.null(panel$chain)) {
+      raise_error("argument", c(
+        "This fiber was enumerated, so there are no chains to trace.",
+        i = "Run the test with {.code method = \"walk\"}."
+      ), call)
+    }
+    data.frame(draw = panel$draw, value = panel$value, chain = factor(panel$chain))
+  })
+  observed <- fiber_stack(panels, function(panel) data.frame(y = panel$observed))
+  ggplot2::ggplot(rows, ggplot2::aes(.data$draw, .data$value, colour = .data$chain)) +
+    ggplot2::geom_line(linewidth = 0.2, alpha = 0.7) +
+    ggplot2::geom_hline(ggplot2::aes(yintercept = .data$y), observed) +
+    ggplot2::facet_wrap("panel", scales = "free") +
+    ggplot2::labs(x = "Draw", y = "Statistic (the horizontal line is the data)", colour = "Chain")
+}
