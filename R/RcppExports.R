@@ -5,6 +5,22 @@ cpp_fiber_batches <- function(values, plan) {
     .Call(`_exactmarkov_cpp_fiber_batches`, values, plan)
 }
 
+cpp_local_scores <- function(options, columns, log_scales, counts, left_out, required, optional, max_parents, session) {
+    .Call(`_exactmarkov_cpp_local_scores`, options, columns, log_scales, counts, left_out, required, optional, max_parents, session)
+}
+
+cpp_score_triangle <- function(columns, counts, session) {
+    .Call(`_exactmarkov_cpp_score_triangle`, columns, counts, session)
+}
+
+cpp_set_names <- function(sets, nodes) {
+    .Call(`_exactmarkov_cpp_set_names`, sets, nodes)
+}
+
+cpp_sets_between <- function(sets, required, allowed, max_size) {
+    .Call(`_exactmarkov_cpp_sets_between`, sets, required, allowed, max_size)
+}
+
 cpp_kernels <- function() {
     .Call(`_exactmarkov_cpp_kernels`)
 }

@@ -22,6 +22,60 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_local_scores
+Rcpp::List cpp_local_scores(const Rcpp::List& options, const Rcpp::List& columns, const Rcpp::NumericVector& log_scales, const Rcpp::IntegerVector& counts, const Rcpp::List& left_out, const Rcpp::NumericVector& required, const Rcpp::NumericVector& optional, int max_parents, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_local_scores(SEXP optionsSEXP, SEXP columnsSEXP, SEXP log_scalesSEXP, SEXP countsSEXP, SEXP left_outSEXP, SEXP requiredSEXP, SEXP optionalSEXP, SEXP max_parentsSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type log_scales(log_scalesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type left_out(left_outSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type required(requiredSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type optional(optionalSEXP);
+    Rcpp::traits::input_parameter< int >::type max_parents(max_parentsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_local_scores(options, columns, log_scales, counts, left_out, required, optional, max_parents, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_score_triangle
+Rcpp::List cpp_score_triangle(const Rcpp::List& columns, const Rcpp::IntegerVector& counts, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_score_triangle(SEXP columnsSEXP, SEXP countsSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_score_triangle(columns, counts, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_set_names
+SEXP cpp_set_names(const Rcpp::NumericVector& sets, const Rcpp::CharacterVector& nodes);
+RcppExport SEXP _exactmarkov_cpp_set_names(SEXP setsSEXP, SEXP nodesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type sets(setsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type nodes(nodesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_set_names(sets, nodes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sets_between
+Rcpp::LogicalVector cpp_sets_between(const Rcpp::NumericVector& sets, double required, double allowed, int max_size);
+RcppExport SEXP _exactmarkov_cpp_sets_between(SEXP setsSEXP, SEXP requiredSEXP, SEXP allowedSEXP, SEXP max_sizeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type sets(setsSEXP);
+    Rcpp::traits::input_parameter< double >::type required(requiredSEXP);
+    Rcpp::traits::input_parameter< double >::type allowed(allowedSEXP);
+    Rcpp::traits::input_parameter< int >::type max_size(max_sizeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sets_between(sets, required, allowed, max_size));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_kernels
 std::vector<std::string> cpp_kernels();
 RcppExport SEXP _exactmarkov_cpp_kernels() {
@@ -47,6 +101,10 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_fiber_batches", (DL_FUNC) &_exactmarkov_cpp_fiber_batches, 2},
+    {"_exactmarkov_cpp_local_scores", (DL_FUNC) &_exactmarkov_cpp_local_scores, 9},
+    {"_exactmarkov_cpp_score_triangle", (DL_FUNC) &_exactmarkov_cpp_score_triangle, 3},
+    {"_exactmarkov_cpp_set_names", (DL_FUNC) &_exactmarkov_cpp_set_names, 2},
+    {"_exactmarkov_cpp_sets_between", (DL_FUNC) &_exactmarkov_cpp_sets_between, 4},
     {"_exactmarkov_cpp_kernels", (DL_FUNC) &_exactmarkov_cpp_kernels, 0},
     {"_exactmarkov_cpp_toric_kernel", (DL_FUNC) &_exactmarkov_cpp_toric_kernel, 4},
     {NULL, NULL, 0}

@@ -1,0 +1,51 @@
+# Columns that determine one another. A maximised likelihood is then infinite, or cannot tell them
+# apart; a marginal likelihood stays finite, but the graph's independences no longer hold alone.
+check_dependent_columns <- function(columns, counts, score, progress, call) {
+  regressed <- if (score$takes == "any") columns else Filter(Negate(is.factor), columns)
+  groups <- unique(c(
+    copied_factors(Filter(is.factor, columns)),
+    collinear_columns(regressed, counts, progress, call)
+  ))
+  if (length(groups) == 0) {
+    return(invisible())
+  }
+  shown <- seq_len(min(5, length(groups)))
+  bullets <- rlang::set_names(sprintf("{.field {groups[[%d]]}}", shown), "x")
+  headline <- "Some columns are copies or exact linear functions of others:"
+  if (score$name %in% c("bge", "bdeu")) {
+    advice <- "Edges at these columns cannot be trusted. Remove one column of each group."
+    raise_warning("collinear", c(headline, bullets, i = advice))
+  } else {
+    advice <- "This score cannot compare graphs on them. Remove one column of each group."
+    raise_error("collinear", c(headline, bullets, i = advice), call)
+  }
+}
+
+# Groups of factors that are the same but for their labels.
+copied_factors <- function(factors) {
+  pattern <- function(x) match(x, unique(x))
+  copies <- function(names, summary) {
+    keys <- vapply(factors[names], function(x) rlang::hash(summary(x)), character(1))
+    Filter(function(group) length(group) > 1, unname(split(names, match(keys, keys))))
+  }
+  suspects <- copies(names(factors), function(x) pattern(as.integer(utils::head(x, 1000))))
+  copies(unlist(suspects) %||% character(), function(x) pattern(as.integer(x)))
+}
+
+# Groups of columns with a linear relation. Any N columns of N rows have one, which is not reported.
+collinear_columns <- function(columns, counts, progress, call) {
+  if (length(columns) < 2 || sum(counts) < 3) {
+    return(list())
+  }
+  reduced <- run_core(cpp_score_triangle, columns, counts, progress = progress, call = call)
+  owner <- rep(seq_along(columns), reduced$widths)
+  x <- matrix(reduced$entries, length(owner))
+  x <- x / rep(sqrt(colSums(x^2)), each = nrow(x))
+  decomposition <- qr(x, tol = 1e-7)
+  relations <- lapply(decomposition$pivot[-seq_len(decomposition$rank)], function(j) {
+    parallel <- which(colSums((x - x[, j] %o% colSums(x * x[, j]))^2) < 1e-14)
+    if (length(parallel) > 1) parallel else c(which(abs(qr.coef(decomposition, x[, j])) > 1e-6), j)
+  })
+  relations <- Filter(function(j) length(j) == 2 || length(j) < length(counts), relations)
+  lapply(relations, function(j) names(columns)[sort(unique(owner[j]))])
+}

@@ -1,0 +1,129 @@
+# What kind of variable each column is, and the columns that cannot be one.
+
+check_column_kinds <- function(columns, call) {
+  is_usable <- vapply(columns, function(x) {
+    is_vector <- is.atomic(x) && length(x) == NROW(x) && !inherits(x, "integer64")
+    is_vector && (is.numeric(x) || is.factor(x) || is.character(x) || is.logical(x))
+  }, logical(1))
+  if (!all(is_usable)) {
+    bad <- columns[!is_usable]
+    raise_error("column", c(
+      "{.field {names(bad)}} cannot be used as {?a variable/variables}.",
+      x = "{.field {names(bad)[1]}} is {.obj_type_friendly {bad[[1]]}}.",
+      i = "Remove such a column, or convert it with {.fn as.numeric} or {.fn factor}."
+    ), call)
+  }
+}
+
+# A double vector or a factor. Blank text is missing, as it is in a numeric column of a file.
+as_dag_column <- function(x) {
+  if (inherits(x, "haven_labelled")) {
+    return(labelled_as_factor(x))
+  }
+  if (is.numeric(x)) {
+    return(as.double(x))
+  }
+  if (is.factor(x)) {
+    levels <- levels(x)
+    codes <- as.integer(x)
+  } else {
+    levels <- unique(as.vector(x))
+    levels <- levels[!is.na(levels)]
+    levels <- levels[order(valid_text(as.character(levels)), method = "radix")]
+    codes <- match(x, levels)
+  }
+  levels <- valid_text(as.character(levels))
+  keep_codes(new_factor(codes, levels), is.na(levels) | nzchar(trim_spaces(levels)))
+}
+
+labelled_as_factor <- function(x) {
+  values <- as.vector(unclass(x))
+  labels <- attr(x, "labels", exact = TRUE)
+  levels <- sort(unique(c(values, unname(labels))), method = "radix")
+  # SPSS declares some codes to be missing.
+  is_missing <- levels %in% c(attr(x, "na_values"), "", Inf, -Inf)
+  if (!is.null(attr(x, "na_range"))) {
+    is_missing <- is_missing | (levels >= attr(x, "na_range")[1] & levels <= attr(x, "na_range")[2])
+  }
+  levels <- levels[!is_missing]
+  text <- as.character(levels)
+  text[levels %in% labels] <- names(labels)[match(levels[levels %in% labels], labels)]
+  new_factor(match(values, levels), make.unique(valid_text(text)))
+}
+
+new_factor <- function(codes, levels) {
+  structure(codes, levels = levels, class = "factor")
+}
+
+# The factor with only the levels for which `keep` is true; the others become missing.
+keep_codes <- function(x, keep) {
+  if (all(keep)) {
+    return(x)
+  }
+  new_factor(match(seq_along(keep), which(keep))[as.integer(x)], levels(x)[keep])
+}
+
+# Text in the wrong encoding makes R's string functions fail.
+valid_text <- function(x) {
+  garbled <- !validEnc(x)
+  x[garbled] <- iconv(x[garbled], "UTF-8", "UTF-8", sub = "byte")
+  enc2utf8(x)
+}
+
+trim_spaces <- function(x) {
+  gsub("^[\\s\u00a0]+|[\\s\u00a0]+$", "", x, perl = TRUE)
+}
+
+check_columns_vary <- function(columns, call) {
+  is_constant <- vapply(columns, function(x) {
+    ends <- c(min(unclass(x)), max(unclass(x)))
+    ends[2] - ends[1] <= 4 * .Machine$double.eps * max(abs(ends))
+  }, logical(1))
+  if (any(is_constant)) {
+    raise_error("constant", c(
+      "{.field {names(columns)[is_constant]}} {?has/have} the same value in every row.",
+      i = "A constant says nothing about the graph: remove it."
+    ), call)
+  }
+}
+
+numbers_as_categories <- function(columns, call) {
+  is_fractional <- vapply(columns, function(x) !is.factor(x) && any(x != trunc(x)), logical(1))
+  if (any(is_fractional)) {
+    raise_error("column", c(
+      "Categories are needed, but {.field {names(columns)[is_fractional]}} {?has/have} fractions.",
+      i = "Convert with {.fn factor} or {.fn cut}, or use a score that takes numbers."
+    ), call)
+  }
+  lapply(columns, function(x) {
+    if (is.factor(x)) {
+      return(x)
+    }
+    levels <- sort(unique(x))
+    new_factor(match(x, levels), sprintf("%.0f", levels))
+  })
+}
+
+levels_in_use <- function(x) {
+  tabulate(x, nlevels(x)) > 0
+}
+
+drop_unused_levels <- function(columns) {
+  for (name in names(Filter(is.factor, columns))) {
+    x <- columns[[name]]
+    used <- levels_in_use(x)
+    if (!all(used)) {
+      raise_message("unused_levels", c(
+        "Dropped the unused {cli::qty(sum(!used))}level{?s} {.val {levels(x)[!used]}} of
+         {.field {name}}.",
+        i = "Pass {.code keep_levels = TRUE} to count unused levels as possible values."
+      ))
+      columns[[name]] <- keep_codes(x, used)
+    }
+  }
+  columns
+}
+
+dag_column_types <- function(columns) {
+  vapply(columns, function(x) if (is.factor(x)) "categorical" else "numeric", character(1))
+}

@@ -1,0 +1,115 @@
+# Signs that data were entered or read wrongly. Nothing here changes a value.
+
+# A file read with the wrong separator has all its fields in one column.
+check_separator <- function(columns, call) {
+  if (length(columns) > 2 || is.numeric(columns[[1]])) {
+    return(invisible())
+  }
+  values <- valid_text(as.character(utils::head(columns[[1]], 100)))
+  values <- values[!is.na(values) & nzchar(values)]
+  for (separator in c(";", "\t", "|", if (length(columns) == 1) ",")) {
+    in_name <- grepl(paste0("[.", separator, "]"), names(columns)[1])
+    if (in_name && length(values) > 0 && all(grepl(separator, values, fixed = TRUE))) {
+      raise_error("separator", c(
+        "{.field {names(columns)[1]}} holds several fields at once, such as {.val {values[1]}}.",
+        i = "If it was read from a file, read it again with the separator {.val {separator}}."
+      ), call)
+    }
+  }
+}
+
+# `originals` are the columns as the user gave them.
+warn_of_untidy_text <- function(columns, originals) {
+  for (name in names(Filter(is.factor, columns))) {
+    x <- columns[[name]]
+    values <- levels(x)[levels_in_use(x) & !is.na(levels(x))]
+    if (!warn_of_text_numbers(name, values, is.character(originals[[name]]))) {
+      warn_of_missing_marks(name, values)
+      warn_of_similar_levels(name, values)
+    }
+  }
+}
+
+# Returns whether it warned. A few whole numbers are ordinary codes for categories, and a factor of
+# a few doses was made on purpose.
+warn_of_text_numbers <- function(name, values, was_text) {
+  text <- trim_spaces(values)
+  digits <- "[-+\u2212]?[$\u20ac\u00a3]? ?[.,]?\\d[\\d.,' \u00a0\u202f]*([eE][-+]?\\d+)? ?[%\u20ac]?"
+  is_number <- grepl(paste0("^", digits, "$"), text, perl = TRUE)
+  is_plain <- !is.na(suppressWarnings(as.numeric(text)))
+  is_gap <- is_missing_mark(text) | text %in% c("-", "--", ".")
+  is_measured <- sum(is_number) > 20 || any(is_number & !is_plain) ||
+    (was_text && any(grepl(".", text[is_number], fixed = TRUE)))
+  is_broken <- any(is_gap) || (sum(is_number) >= 10 && !all(is_number))
+  if (!any(is_number) || mean(is_number[!is_gap]) < 0.8 || !(is_measured || is_broken)) {
+    return(FALSE)
+  }
+  odd <- c(values[!is_number], values[is_number & !is_plain])
+  raise_warning("text_numbers", c(
+    "{.field {name}} looks like numbers read as text, and is taken as {length(values)} categories.",
+    x = if (length(odd) > 0) "R does not read {.val {utils::head(odd, 5)}} as {?a number/numbers}.",
+    x = if (length(odd) == 0) "It holds values such as {.val {utils::head(values, 3)}}.",
+    i = "If it is numeric, convert it, or read the file with the right {.arg dec} and
+         {.arg na.strings}."
+  ))
+  TRUE
+}
+
+is_missing_mark <- function(text) {
+  text %in% c("NA", "NaN", "NULL", "?", "#DIV/0!", "#VALUE!", "#NULL!", "#REF!", "#NUM!") |
+    tolower(text) %in% c("n/a", "#n/a", "n.a.")
+}
+
+warn_of_missing_marks <- function(name, values) {
+  marks <- values[is_missing_mark(trim_spaces(values))]
+  if (length(marks) > 0) {
+    raise_warning("missing_marks", c(
+      "{.field {name}} has {.val {marks}}, taken as {?a category/categories}.",
+      i = "If that means a missing value, replace it with {.code NA}."
+    ))
+  }
+}
+
+warn_of_similar_levels <- function(name, values) {
+  keys <- tolower(gsub("[\\s\u00a0]+", "", values, perl = TRUE))
+  is_similar <- keys %in% keys[duplicated(keys)]
+  if (any(is_similar)) {
+    similar <- values[is_similar][order(keys[is_similar], method = "radix")]
+    # cli collapses runs of ordinary spaces, which are the point here.
+    raise_warning("similar_levels", c(
+      "{.field {name}} has levels that differ only in case or spaces:
+       {.val {gsub(' ', '\u00a0', utils::head(similar, 10))}}.",
+      i = "They are taken as different. Merge them with {.fn trimws} and {.fn tolower} if not."
+    ))
+  }
+}
+
+warn_of_identifiers <- function(columns, n_observations) {
+  is_identifier <- mapply(function(x, name) {
+    if (is.factor(x)) {
+      return(sum(levels_in_use(x)) > max(10, n_observations / 2))
+    }
+    is_row_number <- x[1] %in% 0:1 && x[2] == x[1] + 1 && all(diff(x) == 1)
+    is_named_so <- grepl("(^|[._ ])(id|Id|ID)$|[a-z](Id|ID)$", name)
+    length(x) > 10 && (is_row_number || (is_named_so && !anyDuplicated(x)))
+  }, columns, names(columns))
+  if (any(is_identifier)) {
+    raise_warning("identifier", c(
+      "{.field {names(columns)[is_identifier]}} look{?s/} like {?an identifier/identifiers}: most
+       rows have a value of their own.",
+      i = "Remove a column that only labels the rows."
+    ))
+  }
+}
+
+# dplyr::count() and data.table name their frequency columns `n` and `N`.
+warn_of_count_column <- function(columns, counts) {
+  name <- names(Filter(Negate(is.factor), columns))
+  is_named_so <- length(name) == 1 && tolower(name) %in% c("n", "count", "freq", "frequency")
+  if (is_named_so && length(columns) > 1 && all(counts == 1)) {
+    raise_warning("counts", c(
+      "{.field {name}} is taken as a variable.",
+      i = "Pass {.code counts = \"{name}\"} if it holds frequencies."
+    ))
+  }
+}

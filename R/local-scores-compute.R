@@ -1,0 +1,138 @@
+# The local scores that a plan from plan_scores() describes.
+compute_scores <- function(plan, threads = NULL, progress = FALSE, call = caller_env()) {
+  threads <- resolve_threads(threads, call)
+  check_flag(progress, call = call)
+  if (!is.null(plan$ready)) {
+    return(plan$ready)
+  }
+  score <- plan$score
+  counts <- plan$data$counts
+  scaled <- lapply(plan$data$columns, standardize_column, counts)
+  columns <- lapply(scaled, `[[`, "values")
+  log_scales <- vapply(scaled, `[[`, numeric(1), "log_scale")
+  check_dependent_columns(columns, counts, score, progress, call)
+  if (isFALSE(score$parameters$standardize)) {
+    columns <- in_own_units(columns, log_scales, call)
+  }
+  targeted <- plan$interventions$rows %||% rep(list(integer()), length(columns))
+  found <- run_core(cpp_local_scores,
+    c(score["name"], score$parameters), columns, log_scales, counts, lapply(targeted, `-`, 1L),
+    parent_masks(plan$required), parent_masks(plan$allowed & !plan$required), plan$max_parents,
+    threads = threads, progress = progress, call = call
+  )
+  settled <- settle_unscorable(found, plan, call)
+  new_local_scores(plan$nodes, found$sets, settled$log_scores, plan,
+    notes = c(plan$notes, settled$notes), n_observations = sum(counts), score = score,
+    types = dag_column_types(columns), targets = plan$interventions$targets
+  )
+}
+
+# `sets` and `log_scores` hold a double vector per node; a set has bit i - 1 for node i.
+new_local_scores <- function(nodes, sets, log_scores, constraints, notes = character(),
+                             n_observations = NA_integer_, score = NULL, types = NULL,
+                             targets = NULL) {
+  new_result(list(
+    nodes = nodes, sets = sets, log_scores = log_scores, allowed = constraints$allowed,
+    required = constraints$required, max_parents = constraints$max_parents,
+    n_observations = n_observations, score = score, types = types, targets = targets, notes = notes
+  ), "exactmarkov_local_scores")
+}
+
+# A numeric column as scale() would give it if each row came `counts` times.
+standardize_column <- function(x, counts) {
+  if (is.factor(x)) {
+    return(list(values = x, log_scale = 0))
+  }
+  # Dividing by a power of two is exact, and keeps the squares in range.
+  unit <- 2^min(floor(log2(max(max(x), -min(x)))), 1023)
+  n <- sum(counts)
+  x <- x / unit - x[1] / unit
+  x <- x - sum(counts * x) / n
+  deviation <- sqrt(sum(counts * x * x) / (n - 1))
+  list(values = x / deviation, log_scale = log(deviation) + log(unit))
+}
+
+in_own_units <- function(columns, log_scales, call) {
+  huge <- names(columns)[log_scales > log(1e50)]
+  if (length(huge) > 0) {
+    raise_error("limit", c(
+      "{.field {huge}} {?has/have} a standard deviation above 1e50.",
+      i = "Rescale, or pass {.code standardize = TRUE}."
+    ), call)
+  }
+  Map(`*`, columns, exp(log_scales))
+}
+
+# The core marks families with too few rows as -Inf and exact fits as Inf. Both get weight 0.
+settle_unscorable <- function(found, plan, call) {
+  log_scores <- found$log_scores
+  count <- function(value) {
+    end <- if (value > 0) max else min
+    vapply(log_scores, function(x) if (end(x) == value) sum(x == value) else 0, numeric(1))
+  }
+  too_few <- sum(count(-Inf))
+  exact <- count(Inf)
+  notes <- character()
+  if (sum(exact) > 0) {
+    notes <- report_exact_fits(found, exact, plan, call)
+    log_scores[exact > 0] <- lapply(log_scores[exact > 0], function(x) replace(x, x == Inf, -Inf))
+  }
+  advice <- "There are too few rows for it. Require fewer parents, or use a Bayesian score."
+  check_nodes_possible(log_scores, plan$nodes, advice, call)
+  if (too_few > 0) {
+    note <- cli::pluralize("{too_few} parent set{?s} with too few rows for a regression {?has/have}")
+    notes <- c(notes, paste(note, "weight 0."))
+    raise_message("too_few_rows", "{notes[length(notes)]}")
+  }
+  list(log_scores = log_scores, notes = notes)
+}
+
+# An exact fit within one configuration of categorical parents is an accident of small groups.
+# Any other is a relation between the columns.
+report_exact_fits <- function(found, exact, plan, call) {
+  is_factor <- vapply(plan$data$columns, is.factor, logical(1))
+  pooled <- sum(2^(which(!is_factor | plan$score$takes == "any") - 1))
+  for (i in which(exact > 0)) {
+    sets <- found$sets[[i]][found$log_scores[[i]] == Inf]
+    sets <- sets[cpp_sets_between(sets, 0, pooled, max_score_nodes)]
+    if (length(sets) > 0) {
+      stop_exact_fit(plan$nodes[i], sets_to_names(sets[1], plan$nodes)[[1]], call)
+    }
+  }
+  i <- which.max(exact > 0)
+  example <- sets_to_names(found$sets[[i]][which.max(found$log_scores[[i]])], plan$nodes)[[1]]
+  note <- paste(
+    cli::pluralize("{sum(exact)} parent set{?s} {?has/have} weight 0"),
+    "for an exact fit within a configuration of categorical parents."
+  )
+  raise_warning("exact_fit", c(
+    "{note}",
+    i = "One is {toString(example)} for {.field {plan$nodes[i]}}.",
+    i = "Make a column with few values a factor, or use {.fn score_mixed}."
+  ))
+  note
+}
+
+stop_exact_fit <- function(node, parents, call) {
+  raise_error("collinear", c(
+    if (length(parents) == 0) {
+      "{.field {node}} is constant in the rows that do not target it."
+    } else {
+      "{.field {node}} is fitted exactly by {.field {parents}}."
+    },
+    i = "Its likelihood is infinite. Remove a column, or lower {.arg max_parents}."
+  ), call)
+}
+
+check_nodes_possible <- function(log_scores, nodes, advice, call) {
+  impossible <- nodes[vapply(log_scores, function(x) max(x, -Inf) == -Inf, logical(1))]
+  if (length(impossible) > 0) {
+    headline <- "No parent set of {.field {impossible}} has any weight, so no graph is possible."
+    raise_error("constraint", c(headline, i = advice), call)
+  }
+}
+
+# The members of each set, as a list of character vectors.
+sets_to_names <- function(sets, nodes) {
+  cpp_set_names(as.double(sets), nodes)
+}

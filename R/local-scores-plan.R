@@ -1,0 +1,172 @@
+# A set of variables is held in the 53 bits of a double.
+max_score_nodes <- 53L
+
+# The mixed score's columns, after categories have become indicators.
+max_mixed_columns <- 500L
+
+# A set, its score, and one more number while it is computed.
+bytes_per_parent_set <- 24
+
+# Checks the input of compute_scores(), and computes nothing heavy. The plan has `nodes`, the
+# from-by-to matrices `allowed` and `required`, `max_parents`, `n_parent_sets` and `notes`.
+plan_scores <- function(data, score = NULL, max_parents = NULL, forbidden = NULL, required = NULL,
+                        tiers = NULL, interventions = NULL, counts = NULL, na = "fail",
+                        keep_levels = FALSE, memory = NULL, call = caller_env()) {
+  memory <- resolve_memory(memory, call)
+  if (inherits(data, "exactmarkov_local_scores")) {
+    given <- c(
+      score = !is.null(score), interventions = !is.null(interventions), counts = !is.null(counts),
+      na = choose_option(na, c("fail", "drop"), call = call) != "fail",
+      keep_levels = check_flag(keep_levels, call = call)
+    )
+    return(plan_restriction(data, names(which(given)), max_parents, forbidden, required, tiers, call))
+  }
+  if (!is.null(score)) {
+    check_class(score, "exactmarkov_score", "a score such as `score_bge()`", call = call)
+  }
+  frame <- dag_frame(data, counts, call)
+  nodes <- names(frame$columns)
+  check_node_count(length(nodes), call)
+  is_numeric <- vapply(frame$columns, is_numeric_column, logical(1))
+  score <- score %||% default_score(is_numeric)
+  base <- score_constraints(score, is_numeric, max_parents, call)
+  plan <- add_constraints(base, forbidden, required, tiers, call)
+  check_tiers_suit_score(plan$tier, base, call)
+  plan$n_parent_sets <- sum(count_parent_sets(plan))
+  check_score_memory(plan, memory, call)
+
+  data <- clean_dag_frame(frame, na, keep_levels, score$takes == "categorical", call)
+  c(plan, list(
+    nodes = nodes, data = data, score = fit_score_to_data(score, data$columns, call),
+    interventions = read_interventions(interventions, data, call), notes = base$notes
+  ))
+}
+
+# A plan that removes sets from scores that are already computed.
+plan_restriction <- function(scores, unusable, max_parents, forbidden, required, tiers, call) {
+  check_format_version(scores, call)
+  if (length(unusable) > 0) {
+    raise_error("argument", c(
+      "{.arg {unusable}} cannot change scores that are already computed.",
+      i = "Pass {cli::qty(unusable)}{?it/them} to {.fn local_scores} with the data."
+    ), call)
+  }
+  limit <- resolve_max_parents(max_parents, scores$max_parents, length(scores$nodes), call)
+  if (limit > scores$max_parents) {
+    raise_warning("max_parents", c(
+      "The scores go up to {scores$max_parents} parent{?s}, so that stays the limit.",
+      i = "Compute them again with {.code max_parents = {limit}} to raise it."
+    ))
+  }
+  base <- list(
+    allowed = scores$allowed, required = scores$required,
+    max_parents = min(limit, scores$max_parents), reason = "The scores hold no parent set with it."
+  )
+  plan <- add_constraints(base, forbidden, required, tiers, call)
+  fields <- c("allowed", "required", "max_parents")
+  if (!identical(plan[fields], base[fields])) {
+    keep <- Map(
+      cpp_sets_between, scores$sets, parent_masks(plan$required), parent_masks(plan$allowed),
+      plan$max_parents
+    )
+    scores$sets <- Map(`[`, scores$sets, keep)
+    scores$log_scores <- Map(`[`, scores$log_scores, keep)
+    scores[fields] <- plan[fields]
+    check_nodes_possible(scores$log_scores, scores$nodes, "Relax the constraints.", call)
+  }
+  c(plan, list(
+    nodes = scores$nodes, n_parent_sets = sum(as.double(lengths(scores$sets))),
+    notes = scores$notes, ready = scores
+  ))
+}
+
+check_node_count <- function(n_nodes, call) {
+  if (n_nodes > max_score_nodes) {
+    raise_error("limit", c(
+      "{.arg data} has {n_nodes} variables, and the limit is {max_score_nodes}.",
+      i = "Select fewer columns. See {.help exactmarkov_limits} for what fits in memory."
+    ), call)
+  }
+}
+
+check_score_memory <- function(plan, memory, call) {
+  bytes <- function(limit) {
+    plan$max_parents <- limit
+    bytes_per_parent_set * sum(count_parent_sets(plan))
+  }
+  if (bytes(plan$max_parents) <= memory) {
+    return(invisible())
+  }
+  fitting <- Filter(function(k) bytes(k) <= memory, max(colSums(plan$required)):plan$max_parents)
+  raise_error("limit", c(
+    "The {format(plan$n_parent_sets, big.mark = ',')} parent sets need
+     {format_bytes(bytes(plan$max_parents))}, and {.arg memory} is {format_bytes(memory)}.",
+    i = if (length(fitting) > 0) "They fit with {.code max_parents = {max(fitting)}}.",
+    i = "Fewer variables, {.arg tiers} and {.arg forbidden} edges all leave fewer sets."
+  ), call)
+}
+
+is_numeric_column <- function(x) {
+  is.numeric(x) && !inherits(x, "haven_labelled")
+}
+
+default_score <- function(is_numeric) {
+  if (all(is_numeric)) score_bge() else if (any(is_numeric)) score_mixed() else score_bdeu()
+}
+
+# What the score and the limit on parents allow before the user's knowledge is added.
+score_constraints <- function(score, is_numeric, max_parents, call) {
+  nodes <- names(is_numeric)
+  n <- length(nodes)
+  ruled_out <- score$takes == "conditional" & outer(is_numeric, !is_numeric, "&")
+  list(
+    allowed = !no_edges(nodes) & diag(n) == 0 & !ruled_out, required = no_edges(nodes),
+    max_parents = resolve_max_parents(max_parents, if (n <= 14) Inf else 5, n, call),
+    reason = "This score has no edge from a numeric to a categorical column. Use {.fn score_mixed}.",
+    notes = "The score rules out every edge from a numeric to a categorical column."[any(ruled_out)]
+  )
+}
+
+# Tiers that put a numeric column before a categorical one would leave the two no edge at all.
+check_tiers_suit_score <- function(tier, base, call) {
+  ends <- which(outer(tier, tier, "<") & !base$allowed, arr.ind = TRUE)
+  if (nrow(ends) > 0) {
+    raise_error("constraint", c(
+      "{.arg tiers} calls for edges such as {edge_text(rownames(base$allowed)[ends[1, ]])}.",
+      x = base$reason
+    ), call)
+  }
+}
+
+# The score with its defaults filled in, once the columns are known to suit it.
+fit_score_to_data <- function(score, columns, call) {
+  factors <- Filter(is.factor, columns)
+  if (score$takes == "numeric" && length(factors) > 0) {
+    raise_error("column", c(
+      "{score$label} needs numbers, but {.field {names(factors)}} {?is/are} categorical.",
+      i = "Use {.fn score_mixed} for both kinds of column, or {.fn score_bdeu} for categories."
+    ), call)
+  }
+  check_level_counts(factors, length(columns), score, call)
+  if (score$name == "bge") {
+    n <- length(columns)
+    alpha_w <- score$parameters$alpha_w %||% (n + score$parameters$alpha_mu + 1)
+    score$parameters$alpha_w <- check_number(alpha_w, above = n + 1, call = call)
+  }
+  score
+}
+
+check_level_counts <- function(factors, n_nodes, score, call) {
+  levels <- vapply(factors, nlevels, integer(1))
+  width <- n_nodes + sum(levels - 2)
+  problem <- if (score$name == "mixed" && width > max_mixed_columns) {
+    "With an indicator for each level there are {width} columns, and the limit for the mixed score
+     is {max_mixed_columns}."
+  } else if (sum(log10(levels)) > 250) {
+    "The columns' levels make more than 1e250 combinations, which is the limit."
+  }
+  if (!is.null(problem)) {
+    advice <- "{.field {names(which.max(levels))}} has {max(levels)} levels: remove it or merge some."
+    raise_error("limit", c(problem, i = advice), call)
+  }
+}

@@ -1,0 +1,124 @@
+#' Score every parent set
+#'
+#' Computes how well each possible set of parents accounts for each variable. [dag_posterior()] does
+#' this itself, but it also takes the result. The scores hold no prior, so one computation serves
+#' several priors and constraints.
+#'
+#' @section Columns:
+#' Numbers are numeric variables, integers too; under [score_bdeu()] whole numbers are categories.
+#' Factors, text, logical values and haven's labelled vectors are categorical, and the order of
+#' their levels is not used. Blank text is a missing value.
+#'
+#' A constant, date or list column is an error. So are copied or collinear columns, except under
+#' [score_bge()] and [score_bdeu()], which warn. There is also a warning, and no change, for numbers
+#' read as text, levels that differ only in case or spaces, and columns that look like identifiers.
+#'
+#' @section Limits:
+#' There can be 53 variables and 2,147,483,647 observations. A parent set takes 24 bytes of
+#' `memory` while it is scored, and 16 afterwards. [score_mixed()] takes 500 columns, counting an
+#' indicator for every level of a factor but one.
+#'
+#' @param data A data frame or matrix with a column for each variable, a contingency table, or a
+#'   result of [local_scores()] or [read_local_scores()]. Scores that are already computed can only
+#'   lose parent sets, through `max_parents`, `forbidden`, `required` and `tiers`.
+#' @param score A [score][scores] object. `NULL` uses [score_bge()] for numeric data, [score_bdeu()]
+#'   for categorical data and [score_mixed()] for both.
+#' @param ... Must be empty, so that options are named.
+#' @param max_parents A whole number or `Inf`: the most parents that a variable may have. `NULL`
+#'   means no limit up to 14 variables, and 5 beyond that.
+#' @param forbidden,required Edges that no graph has, and edges that every graph has: a data frame
+#'   with columns `from` and `to`, a named from-by-to adjacency matrix, or an igraph, tidygraph,
+#'   network, bn or dagitty object. An undirected edge stands for both directions. Constraints
+#'   remove parent sets, and change the weight of no other.
+#' @param tiers A list of character vectors, earliest first, with each variable in exactly one. An
+#'   edge may run within a tier or to a later one.
+#' @param interventions Which variables an experiment set in each row: a character vector or factor
+#'   of variable names, with `NA` for none, or a logical matrix or data frame with a row for each row
+#'   of `data` and columns named after variables. A row is left out of its targets' own scores.
+#' @param counts A string: the column of `data` that says how often each row was observed.
+#' @param na A string. `"fail"` stops at a missing or infinite value. `"drop"` leaves the incomplete
+#'   rows out of every score.
+#' @param keep_levels `TRUE` to count a factor's unused levels as possible values, which changes
+#'   BDeu and BIC. `FALSE` drops them with a message.
+#' @param memory A number: the bytes that the call may use. `NULL` reads the option
+#'   `exactmarkov.memory`, and then uses 16e9.
+#' @param threads A whole number of threads. `NULL` reads the option `exactmarkov.threads`, then
+#'   `Ncpus`, and then uses 2. The result does not depend on it.
+#' @param progress `TRUE` to show a progress bar.
+#' @param x A result of `local_scores()` or [read_local_scores()].
+#' @returns An object of class `exactmarkov_local_scores`.
+#'
+#'   `tidy()` gives a tibble with a row for each parent set: `node`, `parents` (a list of character
+#'   vectors) and `log_score`, which is `-Inf` for a set of weight 0.
+#'
+#'   `glance()` gives one row: `n_variables`, `n_observations`, `n_parent_sets`, `max_parents` and
+#'   `score`. What a file does not say is `NA`.
+#' @family local scores
+#' @examples
+#' scores <- local_scores(swiss, max_parents = 2)
+#' scores
+#' tidy(scores)
+#'
+#' # A table, with what is known about the order of its variables.
+#' local_scores(Titanic, tiers = list(c("Sex", "Age"), "Class", "Survived"))
+#' @export
+local_scores <- function(data, score = NULL, ..., max_parents = NULL, forbidden = NULL,
+                         required = NULL, tiers = NULL, interventions = NULL, counts = NULL,
+                         na = c("fail", "drop"), keep_levels = FALSE, memory = NULL,
+                         threads = NULL, progress = interactive()) {
+  rlang::check_dots_empty()
+  plan <- plan_scores(
+    data, score, max_parents, forbidden, required, tiers, interventions, counts, na, keep_levels,
+    memory, current_env()
+  )
+  compute_scores(plan, threads, progress, current_env())
+}
+
+#' @rdname local_scores
+#' @export
+tidy.exactmarkov_local_scores <- function(x, ...) {
+  check_format_version(x)
+  tibble::tibble(
+    node = rep(x$nodes, lengths(x$sets)),
+    parents = sets_to_names(unlist(x$sets), x$nodes),
+    log_score = unlist(x$log_scores)
+  )
+}
+
+#' @rdname local_scores
+#' @export
+glance.exactmarkov_local_scores <- function(x, ...) {
+  check_format_version(x)
+  tibble::tibble(
+    n_variables = length(x$nodes), n_observations = x$n_observations,
+    n_parent_sets = sum(as.double(lengths(x$sets))), max_parents = x$max_parents,
+    score = if (is.null(x$score)) NA_character_ else format(x$score)
+  )
+}
+
+#' @export
+print.exactmarkov_local_scores <- function(x, ...) {
+  facts <- glance(x)
+  count <- function(n, noun) {
+    paste0(format(n, big.mark = ",", scientific = FALSE), " ", noun, if (n != 1) "s")
+  }
+  n <- facts$n_variables
+  n_excluded <- n * (n - 1) - sum(x$allowed)
+  targeted <- intersect(x$nodes, unlist(x$targets))
+  by_type <- split(x$nodes, x$types %||% "variables")
+  lines <- c(
+    paste("Local scores of", count(facts$n_parent_sets, "parent set"), "for", count(n, "variable")),
+    if (!is.null(x$score)) {
+      paste0("Score: ", facts$score, ", on ", count(x$n_observations, "observation"))
+    },
+    paste0(sub("^(.)", "\\U\\1", names(by_type), perl = TRUE), ": ", vapply(by_type, toString, "")),
+    paste("Parents:", if (x$max_parents < n - 1) paste("at most", x$max_parents) else "no limit"),
+    if (n_excluded > 0 || any(x$required)) {
+      paste("Edges:", n_excluded, "ruled out,", sum(x$required), "required")
+    },
+    if (length(targeted) > 0) paste("Interventions on:", toString(targeted)),
+    x$notes
+  )
+  writeLines(strwrap(lines, getOption("width"), exdent = 2))
+  invisible(x)
+}

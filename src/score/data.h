@@ -1,0 +1,55 @@
+// The data as the scores see them. Values are borrowed from the caller, who has checked them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "support/node_set.h"
+
+namespace exactmarkov::score {
+
+// A number of observations. Their total is below 2^31, and so is the number of rows.
+using Count = std::uint32_t;
+
+// A numeric column has `values`; a categorical one has `codes`, from 1 to `levels`.
+struct Column {
+  const double* values = nullptr;
+  const int* codes = nullptr;
+  std::size_t levels = 0;
+  // The log of the factor by which `values` have been divided.
+  double log_scale = 0;
+};
+
+using Columns = std::vector<Column>;
+
+// A row of the data that was observed `count` times, at least once.
+struct Row {
+  std::uint32_t index;
+  Count count;
+};
+
+using Rows = std::vector<Row>;
+
+inline double observations(const Rows& rows) {
+  Count total = 0;
+  for (const Row& row : rows) total += row.count;
+  return total;
+}
+
+inline NodeSet categorical_nodes(const Columns& columns) {
+  NodeSet nodes = 0;
+  for (std::size_t node = 0; node < columns.size(); ++node) {
+    if (columns[node].levels > 0) nodes |= singleton(node);
+  }
+  return nodes;
+}
+
+// The number of configurations that the categorical columns in `set` could take.
+inline double configurations(const Columns& columns, NodeSet set) {
+  double product = 1;
+  for (const std::size_t node : Members(set)) product *= static_cast<double>(columns[node].levels);
+  return product;
+}
+
+}  // namespace exactmarkov::score
