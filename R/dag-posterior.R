@@ -1,0 +1,130 @@
+#' Exact posterior probabilities of the features of a causal graph
+#'
+#' Sums over all directed acyclic graphs (DAGs) on the columns of `data`, to give the posterior
+#' probability of every adjacency, v-structure, edge and parent set. Nothing is sampled.
+#'
+#' Observational data identify a DAG only up to its Markov equivalence class, so an edge often
+#' splits its probability between its two directions. Adjacencies and v-structures (`a -> v <- b`
+#' with `a` and `b` not adjacent) determine the class, and each tends to 0 or 1 as rows are added:
+#' read those first. A causal reading assumes no hidden common causes, no feedback, and
+#' faithfulness.
+#'
+#' # Accuracy
+#'
+#' `error_bound`, in the printout and in [glance()], bounds the absolute error of every probability,
+#' from pruning and from rounding together. A warning is given if it exceeds both `tolerance` and
+#' 1e-6. A probability below the bound is known only to be that small.
+#' `vignette("methods-dags")` gives the algorithms and the proof.
+#'
+#' # Size
+#'
+#' Time and memory grow exponentially with the number of variables, and less when the data are
+#' decisive. Tiers and forbidden edges split the sum into parts, and only the largest part counts.
+#' See [exactmarkov_limits]. Under a [future::plan()] with workers, the v-structures are shared out
+#' among them.
+#'
+#' @inheritParams local_scores
+#' @param data A data frame, a matrix, a contingency table, or the result of [local_scores()] or
+#'   [read_local_scores()], in which case `score` must be `NULL`.
+#' @param prior A prior over DAGs: see [priors].
+#' @param ... These dots must be empty.
+#' @param v_structures `TRUE` or `FALSE`: whether to compute the v-structures, which take most of
+#'   the time.
+#' @param algorithm A string. `"published"` runs the recurrences of Kang, Shpitser and Eskin as
+#'   written, for checking and teaching. It gives the same answer as `"fast"`, and takes minutes at
+#'   15 variables.
+#' @param tolerance A number: the absolute error that pruning may add to any probability. 0 turns
+#'   pruning off.
+#' @returns An object of class `exactmarkov_posterior`. Read it with [tidy()][tidy.exactmarkov_posterior],
+#'   [dag_adjacencies()] and its relatives, [dag_class()], [dag_best()], [dag_sample()] and `plot()`.
+#' @references Kang, Shpitser and Eskin (2010). Respecting Markov equivalence in computing posterior
+#'   probabilities of causal graphical features. *AAAI*.
+#'
+#'   Tian and He (2009). Computing posterior probabilities of structural features in Bayesian
+#'   networks. *UAI*.
+#' @family causal graphs
+#' @examples
+#' fit <- dag_posterior(swiss)
+#' fit
+#' dag_adjacencies(fit)
+#'
+#' # Class, sex and age were settled before the ship sank.
+#' dag_posterior(Titanic, tiers = list(c("Class", "Sex", "Age"), "Survived"))
+#' @export
+dag_posterior <- function(data, score = NULL, prior = prior_fair(), ..., max_parents = NULL,
+                          forbidden = NULL, required = NULL, tiers = NULL, interventions = NULL,
+                          counts = NULL, na = c("fail", "drop"), keep_levels = FALSE,
+                          v_structures = TRUE, algorithm = c("fast", "published"),
+                          tolerance = 1e-9, memory = NULL, threads = NULL,
+                          progress = interactive()) {
+  rlang::check_dots_empty()
+  call <- current_env()
+  check_class(prior, "exactmarkov_prior", "a prior such as `prior_fair()`")
+  settings <- list(
+    algorithm = rlang::arg_match(algorithm), tolerance = check_number(tolerance, min = 0, max = 0.1),
+    v_structures = check_flag(v_structures), ancestors = FALSE, memory = resolve_memory(memory),
+    kernel = resolve_kernel()
+  )
+  threads <- resolve_threads(threads)
+  check_flag(progress)
+  plan <- plan_scores(
+    data, score, max_parents, forbidden, required, tiers, interventions, counts,
+    rlang::arg_match(na), keep_levels, settings$memory, call
+  )
+  allowed <- plan$allowed
+  if (prior$type == "edges") {
+    allowed <- allowed & edge_odds_matrix(prior, plan$nodes, call) > 0
+  }
+  check_posterior_size(allowed & plan$max_parents > 0, plan$n_parent_sets, settings, threads, call)
+  scores <- compute_scores(plan, threads, progress, call)
+  log_weights <- family_log_weights(scores, prior)
+  sums <- sum_over_dags(scores$sets, log_weights, settings, threads, progress, call)
+  fit <- new_posterior(scores, prior, settings, sums)
+  warn_of_rounding(fit$error_bound, tolerance)
+  warn_of_parent_limit(fit)
+  fit
+}
+
+new_posterior <- function(scores, prior, settings, sums) {
+  nodes <- scores$nodes
+  dimnames(sums$edges) <- list(from = nodes, to = nodes)
+  if (settings$v_structures) {
+    dimnames(sums$v_structures) <- list(parent1 = nodes, parent2 = nodes, child = nodes)
+  }
+  new_result(list(
+    nodes = nodes, scores = scores, prior = prior, algorithm = settings$algorithm,
+    kernel = if (settings$algorithm == "fast") settings$kernel else NA_character_,
+    tolerance = settings$tolerance, memory = settings$memory,
+    log_normalizer = sums$log_normalizer, error_bound = sums$error_bound, edges = sums$edges,
+    v_structures = sums$v_structures, families = sums$families
+  ), "exactmarkov_posterior")
+}
+
+check_posterior <- function(fit, arg = caller_arg(fit), call = caller_env()) {
+  check_class(fit, "exactmarkov_posterior", "a result of `dag_posterior()`", arg, call)
+}
+
+warn_of_rounding <- function(error_bound, tolerance) {
+  if (error_bound > max(tolerance, 1e-6)) {
+    raise_warning("accuracy", c(
+      "Rounding may have moved a probability by as much as {signif(error_bound, 2)}.",
+      i = "The sums cancel when many variables are all unrelated given a few others.
+           Put those few in an earlier tier, if you can."
+    ))
+  }
+}
+
+warn_of_parent_limit <- function(fit) {
+  limit <- fit$scores$max_parents
+  n <- length(fit$nodes)
+  at_limit <- vapply(seq_len(n), function(node) {
+    sum(fit$families[[node]][parent_counts(fit$scores$sets[[node]], n) == limit])
+  }, numeric(1))
+  pressed <- fit$nodes[at_limit > 0.5 & colSums(fit$scores$allowed) > limit]
+  if (length(pressed) > 0) {
+    raise_warning("max_parents", c(
+      "{.val {pressed}} probably {?has/have} as many parents as the limit of {limit} allows.",
+      i = "Raise {.arg max_parents} to see whether the answers change."
+    ))
+  }
+}

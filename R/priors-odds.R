@@ -1,0 +1,78 @@
+# The odds of single edges, as prior_edges() takes them.
+
+# A list of `odds`, a square matrix with NA for the edges not mentioned, and `named`.
+read_edge_odds <- function(odds, call = caller_env()) {
+  if (is.matrix(odds) && is.numeric(odds) && nrow(odds) == ncol(odds)) {
+    # A zero is an entry like any other here, so the reader is given the entries' positions.
+    positions <- odds
+    positions[] <- seq_along(odds)
+    graph <- read_graph(positions, arg = "odds", call = call)
+    edges <- data.frame(from = graph$from, to = graph$to, odds = odds[graph$weight])
+    edges <- edges[edges$from != edges$to, ]
+  } else {
+    graph <- read_graph(odds, call = call)
+    edges <- listed_edge_odds(graph, call)
+  }
+  check_edge_odds(edges, graph$nodes, call)
+  n <- length(graph$nodes)
+  values <- matrix(NA_real_, n, n, dimnames = list(graph$nodes, graph$nodes))
+  values[cbind(edges$from, edges$to)] <- edges$odds
+  list(odds = values, named = graph$named)
+}
+
+listed_edge_odds <- function(graph, call) {
+  values <- graph$edge_data[["odds"]]
+  if (is.null(values) && length(graph$weight) > 0 && isTRUE(all(graph$weight == 1))) {
+    raise_error("prior", c(
+      "{.arg odds} lists edges, but not their odds.",
+      i = "Add a column or an edge attribute named {.field odds}."
+    ), call)
+  }
+  values <- values %||% graph$weight
+  if (!is.numeric(values)) {
+    raise_error("prior", "The odds must be numbers, not {.obj_type_friendly {values}}.", call)
+  }
+  edges <- data.frame(from = graph$from, to = graph$to, odds = values)
+  if (isFALSE(graph$directed)) {
+    edges <- rbind(edges, data.frame(from = graph$to, to = graph$from, odds = values))
+  }
+  edges
+}
+
+check_edge_odds <- function(edges, nodes, call) {
+  faults <- list(
+    "joins a variable to itself" = edges$from == edges$to,
+    "is listed twice" = duplicated(edges[c("from", "to")]),
+    "must have finite odds of at least 0" = !is.finite(edges$odds) | edges$odds < 0
+  )
+  for (fault in names(Filter(any, faults))) {
+    edge <- edges[which.max(faults[[fault]]), ]
+    ends <- rlang::env(from = nodes[edge$from], to = nodes[edge$to])
+    raise_error("prior", "The edge {.val {from}} -> {.val {to}} in {.arg odds} {fault}.", call, ends)
+  }
+}
+
+# The odds of every edge among `nodes`.
+edge_odds_matrix <- function(prior, nodes, call) {
+  n <- length(nodes)
+  odds <- matrix(NA_real_, n, n, dimnames = list(nodes, nodes))
+  if (isFALSE(prior$named)) {
+    if (nrow(prior$odds) != n) {
+      raise_error("prior", c(
+        "The prior's odds cover {nrow(prior$odds)} variable{?s}, but the data have {n}.",
+        i = "Name the rows and columns of {.arg odds}."
+      ), call)
+    }
+    odds[] <- prior$odds
+  } else if (!is.null(prior$odds)) {
+    known <- rownames(prior$odds)
+    if (!all(known %in% nodes)) {
+      raise_error("prior", c(
+        "The prior gives odds for {.val {setdiff(known, nodes)}}, which the data do not have.",
+        i = "The variables are {.val {nodes}}."
+      ), call)
+    }
+    odds[known, known] <- prior$odds
+  }
+  replace(odds, is.na(odds), prior$others)
+}

@@ -1,0 +1,94 @@
+#' Priors over DAGs
+#'
+#' A prior gives each parent set a weight, and a DAG the product of its parent sets' weights.
+#'
+#' * `prior_fair()` gives a set of k parents among n variables the weight 1 / choose(n - 1, k), so
+#'   that no number of parents is favoured for having more sets. It prefers sparse graphs, and
+#'   recovers structure better than the uniform prior (Eggeling and others 2019).
+#' * `prior_uniform()` gives every DAG the same weight. Most DAGs are dense.
+#' * `prior_edges()` gives a DAG the product of its edges' odds. Unless the odds of `a -> b` equal
+#'   those of `b -> a`, equivalent DAGs get different weights.
+#'
+#' @param odds The factor by which an edge multiplies a DAG's weight; 0 rules it out. One of:
+#'   * a number, for every edge;
+#'   * a numeric from-by-to matrix, whose diagonal is not used. Without names it has a row and a
+#'     column for each variable, in the data's order;
+#'   * a data frame with the columns `from`, `to` and `odds`;
+#'   * a graph object with an edge attribute `odds` or `weight`. An undirected edge gives its odds
+#'     to both directions.
+#' @param ... These dots must be empty.
+#' @param others A number: the odds of the edges that `odds` does not mention.
+#' @returns An object of class `exactmarkov_prior`, for [dag_posterior()].
+#' @references Eggeling, Viinikka, Vuoksenmaa and Koivisto (2019). On structure priors for learning
+#'   Bayesian networks. *AISTATS*.
+#' @family causal graphs
+#' @examples
+#' scores <- local_scores(swiss)
+#' head(dag_adjacencies(dag_posterior(scores, prior = prior_fair())))
+#' head(dag_adjacencies(dag_posterior(scores, prior = prior_uniform())))
+#'
+#' belief <- data.frame(from = "Education", to = "Fertility", odds = 10)
+#' head(dag_edges(dag_posterior(scores, prior = prior_edges(belief, others = 0.2))))
+#' @name priors
+NULL
+
+#' @rdname priors
+#' @export
+prior_fair <- function() {
+  new_result(list(type = "fair"), "exactmarkov_prior")
+}
+
+#' @rdname priors
+#' @export
+prior_uniform <- function() {
+  new_result(list(type = "uniform"), "exactmarkov_prior")
+}
+
+#' @rdname priors
+#' @export
+prior_edges <- function(odds, ..., others = 1) {
+  rlang::check_dots_empty()
+  check_number(others, min = 0)
+  if (is.atomic(odds) && is.null(dim(odds))) {
+    if (!missing(others)) {
+      raise_error("argument", "{.arg others} has no use when one number gives every edge's odds.")
+    }
+    fields <- list(others = check_number(odds, min = 0))
+  } else {
+    fields <- c(read_edge_odds(odds), others = others)
+  }
+  new_result(c(type = "edges", fields), "exactmarkov_prior")
+}
+
+#' @export
+format.exactmarkov_prior <- function(x, ...) {
+  switch(x$type,
+    fair = "fair (favours sparse graphs)",
+    uniform = "uniform over DAGs",
+    if (is.null(x$odds)) paste("odds", format(x$others), "for each edge") else "odds by edge"
+  )
+}
+
+#' @export
+print.exactmarkov_prior <- function(x, ...) {
+  writeLines(paste("Prior:", format(x)))
+  invisible(x)
+}
+
+# The log of likelihood times prior for each set in `scores$sets`.
+family_log_weights <- function(scores, prior, call = caller_env()) {
+  n <- length(scores$nodes)
+  log_odds <- if (prior$type == "edges") log(edge_odds_matrix(prior, scores$nodes, call))
+  lapply(seq_len(n), function(node) {
+    sets <- scores$sets[[node]]
+    scores$log_scores[[node]] + switch(prior$type,
+      uniform = 0,
+      fair = -lchoose(n - 1, seq_len(n) - 1)[parent_counts(sets, n) + 1],
+      edges = cpp_sum_over_members(sets, log_odds[, node])
+    )
+  })
+}
+
+parent_counts <- function(sets, n) {
+  cpp_sum_over_members(sets, rep(1, n))
+}

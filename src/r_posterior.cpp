@@ -1,0 +1,48 @@
+#include <Rcpp/Lightest>
+
+#include "dag/published.h"
+#include "r_session.h"
+#include "r_weights.h"
+
+namespace dag = exactmarkov::dag;
+
+namespace {
+
+dag::Wanted as_wanted(const Rcpp::List& options) {
+  return {Rcpp::as<bool>(options["v_structures"]), Rcpp::as<bool>(options["ancestors"])};
+}
+
+Rcpp::List as_list(const dag::Weights& weights, const dag::Posterior& posterior) {
+  using Rcpp::Named;
+  return Rcpp::List::create(
+      Named("log_normalizer") = posterior.log_normalizer,
+      Named("pruning_error") = posterior.pruning_error,
+      Named("rounding_error") = posterior.rounding_error, Named("families") = posterior.families,
+      Named("edges") = dag::edge_probabilities(weights, posterior.families),
+      Named("coparents") = dag::coparent_probabilities(weights, posterior.families),
+      Named("shielded") = posterior.shielded, Named("ancestors") = posterior.ancestors);
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_published_posterior(const Rcpp::List& sets, const Rcpp::List& log_weights,
+                                   const Rcpp::List& options, const Rcpp::List& session) {
+  const dag::Weights weights = exactmarkov::as_weights(sets, log_weights);
+  const dag::Wanted wanted = as_wanted(options);
+  return as_list(weights, exactmarkov::run_watched(session, [&](const auto& workers) {
+                   return dag::published_posterior(weights, wanted, workers);
+                 }));
+}
+
+// For each set, the sum of `values` over its members.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_sum_over_members(const std::vector<double>& sets,
+                                         const std::vector<double>& values) {
+  std::vector<double> sums(sets.size());
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    const auto set = static_cast<exactmarkov::NodeSet>(sets[i]);
+    for (const std::size_t node : exactmarkov::Members(set)) sums[i] += values.at(node);
+  }
+  return sums;
+}
