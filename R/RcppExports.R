@@ -5,6 +5,14 @@ cpp_fiber_batches <- function(values, plan) {
     .Call(`_exactmarkov_cpp_fiber_batches`, values, plan)
 }
 
+cpp_published_posterior <- function(sets, log_weights, options, session) {
+    .Call(`_exactmarkov_cpp_published_posterior`, sets, log_weights, options, session)
+}
+
+cpp_sum_over_members <- function(sets, values) {
+    .Call(`_exactmarkov_cpp_sum_over_members`, sets, values)
+}
+
 cpp_local_scores <- function(options, columns, log_scales, counts, left_out, required, optional, max_parents, session) {
     .Call(`_exactmarkov_cpp_local_scores`, options, columns, log_scales, counts, left_out, required, optional, max_parents, session)
 }

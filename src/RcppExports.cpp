@@ -22,6 +22,30 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_published_posterior
+Rcpp::List cpp_published_posterior(const Rcpp::List& sets, const Rcpp::List& log_weights, const Rcpp::List& options, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_published_posterior(SEXP setsSEXP, SEXP log_weightsSEXP, SEXP optionsSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sets(setsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type log_weights(log_weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_published_posterior(sets, log_weights, options, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sum_over_members
+std::vector<double> cpp_sum_over_members(const std::vector<double>& sets, const std::vector<double>& values);
+RcppExport SEXP _exactmarkov_cpp_sum_over_members(SEXP setsSEXP, SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type sets(setsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sum_over_members(sets, values));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_local_scores
 Rcpp::List cpp_local_scores(const Rcpp::List& options, const Rcpp::List& columns, const Rcpp::NumericVector& log_scales, const Rcpp::IntegerVector& counts, const Rcpp::List& left_out, const Rcpp::NumericVector& required, const Rcpp::NumericVector& optional, int max_parents, const Rcpp::List& session);
 RcppExport SEXP _exactmarkov_cpp_local_scores(SEXP optionsSEXP, SEXP columnsSEXP, SEXP log_scalesSEXP, SEXP countsSEXP, SEXP left_outSEXP, SEXP requiredSEXP, SEXP optionalSEXP, SEXP max_parentsSEXP, SEXP sessionSEXP) {
@@ -101,6 +125,8 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_fiber_batches", (DL_FUNC) &_exactmarkov_cpp_fiber_batches, 2},
+    {"_exactmarkov_cpp_published_posterior", (DL_FUNC) &_exactmarkov_cpp_published_posterior, 4},
+    {"_exactmarkov_cpp_sum_over_members", (DL_FUNC) &_exactmarkov_cpp_sum_over_members, 2},
     {"_exactmarkov_cpp_local_scores", (DL_FUNC) &_exactmarkov_cpp_local_scores, 9},
     {"_exactmarkov_cpp_score_triangle", (DL_FUNC) &_exactmarkov_cpp_score_triangle, 3},
     {"_exactmarkov_cpp_set_names", (DL_FUNC) &_exactmarkov_cpp_set_names, 2},

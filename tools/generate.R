@@ -25,4 +25,4 @@ write_makevars <- function() {
 
 invisible(Rcpp::compileAttributes())
 write_makevars()
-roxygen2::roxygenise(load_code = "source")
+suppressPackageStartupMessages(roxygen2::roxygenise(load_code = "source"))
