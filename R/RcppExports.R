@@ -37,3 +37,11 @@ cpp_toric_kernel <- function(a, scale, limits, session) {
     .Call(`_exactmarkov_cpp_toric_kernel`, a, scale, limits, session)
 }
 
+cpp_toric_markov <- function(a, limits, session) {
+    .Call(`_exactmarkov_cpp_toric_markov`, a, limits, session)
+}
+
+cpp_toric_missing <- function(a, entries, limits, session) {
+    .Call(`_exactmarkov_cpp_toric_missing`, a, entries, limits, session)
+}
+

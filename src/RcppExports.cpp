@@ -122,6 +122,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_toric_markov
+Rcpp::List cpp_toric_markov(const Rcpp::IntegerMatrix& a, const Rcpp::List& limits, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_toric_markov(SEXP aSEXP, SEXP limitsSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type a(aSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type limits(limitsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_toric_markov(a, limits, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_toric_missing
+Rcpp::List cpp_toric_missing(const Rcpp::IntegerMatrix& a, const Rcpp::List& entries, const Rcpp::List& limits, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_toric_missing(SEXP aSEXP, SEXP entriesSEXP, SEXP limitsSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type a(aSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type entries(entriesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type limits(limitsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_toric_missing(a, entries, limits, session));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_fiber_batches", (DL_FUNC) &_exactmarkov_cpp_fiber_batches, 2},
@@ -133,6 +158,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_sets_between", (DL_FUNC) &_exactmarkov_cpp_sets_between, 4},
     {"_exactmarkov_cpp_kernels", (DL_FUNC) &_exactmarkov_cpp_kernels, 0},
     {"_exactmarkov_cpp_toric_kernel", (DL_FUNC) &_exactmarkov_cpp_toric_kernel, 4},
+    {"_exactmarkov_cpp_toric_markov", (DL_FUNC) &_exactmarkov_cpp_toric_markov, 3},
+    {"_exactmarkov_cpp_toric_missing", (DL_FUNC) &_exactmarkov_cpp_toric_missing, 4},
     {NULL, NULL, 0}
 };
 

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdint>
 #include <limits>
+#include <utility>
 
 #include "support/monitor.h"
 
@@ -30,6 +31,11 @@ class Budget {
       throw LimitError("The computation needs more work than it was allowed.");
     }
     if ((before ^ (before + work)) < kWorkBetweenChecks) return;
+    check();
+  }
+
+  // Throws LimitError past the limit on time, and Cancelled on request.
+  void check() const {
     monitor_.check();
     if (std::chrono::duration<double>(Clock::now() - start_).count() > limits_.seconds) {
       throw LimitError("The computation did not finish within `time_limit`.");
@@ -41,6 +47,8 @@ class Budget {
     if (bytes > limits_.bytes) throw LimitError("The computation needs more than `memory`.");
   }
 
+  Monitor& monitor() const { return monitor_; }
+
  private:
   using Clock = std::chrono::steady_clock;
   static constexpr std::uint64_t kWorkBetweenChecks = 1U << 18U;
@@ -49,6 +57,27 @@ class Budget {
   Monitor& monitor_;
   Clock::time_point start_ = Clock::now();
   std::atomic<std::uint64_t> spent_{0};
+};
+
+// One thread's account with a Budget, for steps too small to report one by one.
+class Meter {
+ public:
+  explicit Meter(Budget& budget) : budget_(budget) {}
+
+  void settle() { budget_.spend(std::exchange(work, 0)); }
+
+  // Settles, and checks the clock, once in many calls.
+  void poll() {
+    if (++polls_ % 1024 != 0) return;
+    settle();
+    budget_.check();
+  }
+
+  std::uint64_t work = 0;  // not yet settled
+
+ private:
+  Budget& budget_;
+  std::uint32_t polls_ = 0;
 };
 
 }  // namespace exactmarkov::toric

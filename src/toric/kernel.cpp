@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <string>
 #include <utility>
 
 #include "toric/lll.h"
@@ -25,54 +26,74 @@ Vector products_with(const Vector& row, const Vectors& basis, Budget& budget) {
   return products;
 }
 
-// Replaces `basis` by a basis of the part of its lattice that is orthogonal to `row`, by Euclid's
-// algorithm on their products. Returns the largest entry that it wrote.
-std::int64_t intersect(Vectors& basis, const Vector& row, Budget& budget) {
-  Vector values = products_with(row, basis, budget);
-  std::int64_t largest = 0;
-  while (true) {
-    std::vector<std::size_t> active;
-    for (std::size_t k = 0; k < basis.size(); ++k) {
-      if (values[k] != 0) active.push_back(k);
-    }
-    if (active.size() == 1) basis.erase(basis.begin() + static_cast<std::ptrdiff_t>(active[0]));
-    if (active.size() <= 1) return largest;
+}  // namespace
 
-    // The sparsest pivot keeps the other vectors sparse.
-    const auto cost = [&](std::size_t k) {
-      return std::pair(std::abs(values[k]), -std::count(basis[k].begin(), basis[k].end(), 0));
-    };
+Vector Sublattice::intersect(const Vector& row) {
+  Vector values = products_with(row, basis_, budget_);
+  std::vector<std::size_t> active;
+  for (std::size_t k = 0; k < basis_.size(); ++k) {
+    if (values[k] != 0) active.push_back(k);
+  }
+  if (active.empty()) return {};
+
+  // Euclid's algorithm on the products. The sparsest pivot keeps the other vectors sparse.
+  const auto cost = [&](std::size_t k) {
+    return std::pair(std::abs(values[k]), -std::count(basis_[k].begin(), basis_[k].end(), 0));
+  };
+  std::int64_t largest = 0;
+  while (active.size() > 1) {
     auto pivot = std::pair(cost(active[0]), active[0]);
     for (const std::size_t k : active) pivot = std::min(pivot, std::pair(cost(k), k));
     for (const std::size_t k : active) {
       if (k == pivot.second) continue;
       const std::int64_t quotient = nearest_quotient(values[k], values[pivot.second]);
       values[k] = add_product(values[k], -quotient, values[pivot.second]);
-      add_multiple(basis[k], -quotient, basis[pivot.second]);
-      largest = std::max(largest, largest_entry(basis[k]));
-      budget.spend(3 * row.size());
+      add_multiple(basis_[k], -quotient, basis_[pivot.second]);
+      largest = std::max(largest, largest_entry(basis_[k]));
+      budget_.spend(3 * row.size());
     }
+    const auto done = [&](std::size_t k) { return values[k] == 0; };
+    active.erase(std::remove_if(active.begin(), active.end(), done), active.end());
   }
+
+  Vector removed = std::move(basis_[active[0]]);
+  if (values[active[0]] < 0) negate(removed);
+  basis_.erase(basis_.begin() + static_cast<std::ptrdiff_t>(active[0]));
+  if (largest / kGrowth >= reduced_size_) reduce();
+  return removed;
 }
 
-}  // namespace
+void Sublattice::reduce() {
+  lll_reduce(basis_, scale_, budget_);
+  for (const Vector& vector : basis_) {
+    reduced_size_ = std::max(reduced_size_, largest_entry(vector));
+  }
+}
 
 Vectors kernel_basis(const Matrix& matrix, const std::vector<double>& scale, Budget& budget) {
   const auto columns = static_cast<double>(matrix.columns);
   budget.require(12 * columns * columns);
-  Vectors basis;
+  Vectors identity;
   for (std::size_t i = 0; i < matrix.columns; ++i) {
-    basis.emplace_back(matrix.columns)[i] = 1;
+    identity.emplace_back(matrix.columns)[i] = 1;
     budget.spend(matrix.columns);
   }
-  std::int64_t reduced_size = 1;
-  for (const Vector& row : matrix.rows) {
-    if (intersect(basis, row, budget) / kGrowth < reduced_size) continue;
-    lll_reduce(basis, scale, budget);
-    for (const Vector& vector : basis) reduced_size = std::max(reduced_size, largest_entry(vector));
+  Sublattice kernel(std::move(identity), scale, budget);
+  for (const Vector& row : matrix.rows) kernel.intersect(row);
+  kernel.reduce();
+  return std::move(kernel).basis();
+}
+
+void check_in_kernel(const Moves& moves, const Matrix& matrix, Budget& budget) {
+  for (std::size_t k = 0; k < moves.size(); ++k) {
+    for (std::size_t i = 0; i < matrix.rows.size(); ++i) {
+      if (weigh(moves[k], matrix.rows[i]) == 0) continue;
+      throw InputError("Move " + std::to_string(k + 1) + " changes the total in row " +
+                       std::to_string(i + 1) + " of `A`. Moves must be in the kernel of `A`: " +
+                       "check that the two list the cells in the same order.");
+    }
+    budget.spend(2 * moves[k].size() * matrix.rows.size());
   }
-  lll_reduce(basis, scale, budget);
-  return basis;
 }
 
 }  // namespace exactmarkov::toric

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "toric/budget.h"
 #include "toric/integers.h"
+#include "toric/moves.h"
 
 namespace exactmarkov::toric {
 
@@ -15,8 +17,35 @@ struct Matrix {
   std::size_t columns;
 };
 
+// A lattice that is cut down one equation at a time, with a basis that stays short in the norm that
+// multiplies entry i by scale[i] > 0.
+class Sublattice {
+ public:
+  Sublattice(Vectors basis, std::vector<double> scale, Budget& budget)
+      : basis_(std::move(basis)), scale_(std::move(scale)), budget_(budget) {}
+
+  // Keeps the part that is orthogonal to `row`. Returns a vector that extends the new basis to one
+  // of the old lattice and has a positive product with `row`; it is empty if nothing changed.
+  Vector intersect(const Vector& row);
+
+  // LLL-reduces the basis.
+  void reduce();
+
+  const Vectors& basis() const& { return basis_; }
+  Vectors basis() && { return std::move(basis_); }
+
+ private:
+  Vectors basis_;
+  std::vector<double> scale_;
+  Budget& budget_;
+  std::int64_t reduced_size_ = 1;  // the largest entry after a reduction
+};
+
 // A basis of the integer kernel of any matrix, LLL-reduced in the norm that multiplies entry i by
 // scale[i] > 0.
 Vectors kernel_basis(const Matrix& matrix, const std::vector<double>& scale, Budget& budget);
+
+// Throws InputError, naming the move and the row, unless every move is in the kernel.
+void check_in_kernel(const Moves& moves, const Matrix& matrix, Budget& budget);
 
 }  // namespace exactmarkov::toric

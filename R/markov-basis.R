@@ -1,0 +1,73 @@
+#' Markov bases and lattice bases
+#'
+#' A log-linear model is an integer matrix `A` with a column for each cell. The fiber of a table `u`
+#' is the set of non-negative integer tables `v` with `A v = A u`, and a move is an integer vector
+#' with `A m = 0`.
+#'
+#' * `markov_basis()` gives a minimal Markov basis: moves that connect every fiber without leaving
+#'   the non-negative tables, none of which can be left out.
+#' * `lattice_basis()` gives a short (LLL-reduced) basis of the integer kernel of any matrix. It is
+#'   far smaller and quicker, but a walk with it can miss part of a fiber.
+#'
+#' @details
+#' If the rows of `A` are the indicators of one margin after another, as [design_matrix()] writes
+#' them, and the margins are decomposable, the basis is the quadratic one of Dobra (2003), cut down
+#' to a minimal one. Any other matrix goes through project-and-lift (Hemmecke and Malkin 2009).
+#' `vignette("markov-bases")` has the method and its proof.
+#'
+#' A model can have several minimal bases. All have the same number of moves of each degree, and
+#' the same `A` always gives the same one.
+#'
+#' `A` may have at most 10,000 columns and 50 million entries. The arithmetic is exact: if a move
+#' needs an entry beyond 2,147,483,647, or a step on the way needs more than 64 bits, the function
+#' stops with an error.
+#'
+#' @param A A matrix of whole numbers with a column for each cell, such as [design_matrix()] gives;
+#'   a data frame or a sparse matrix will do. Column names label the cells. For a Markov basis the
+#'   all-ones vector must be in the row span, so that moves keep the total count: add a row of ones
+#'   if your model fixes the total. Columns of zeros are exempt, and each gets a move of its own.
+#' @param ... Must be empty.
+#' @param time_limit A number: the seconds after which to stop with an error, or `Inf`.
+#' @param memory A number: the bytes past which to stop with an error. `NULL` reads the option
+#'   `exactmarkov.memory`, then uses 16 GB.
+#' @param threads A whole number. `NULL` reads the option `exactmarkov.threads`, then `Ncpus`, then
+#'   uses 2. The result does not depend on it.
+#' @param progress `TRUE` or `FALSE`: whether to show a progress bar. It counts lifting steps, of
+#'   which the last few take most of the time.
+#' @return A set of [moves], of class `markov_basis` or `lattice_basis`. A Markov basis lists its
+#'   moves by increasing degree, which is the number of counts that a move shifts.
+#' @references
+#' Diaconis and Sturmfels (1998), Algebraic algorithms for sampling from conditional distributions,
+#' *Annals of Statistics* 26.
+#'
+#' Dobra (2003), Markov bases for decomposable graphical models, *Bernoulli* 9.
+#'
+#' Hemmecke and Malkin (2009), Computing generating sets of lattice ideals and Markov bases of
+#' lattices, *Journal of Symbolic Computation* 44.
+#' @family Markov bases
+#' @export
+#' @examples
+#' # Poisson regression on the doses 0, 1, 2 and 3
+#' a <- rbind(1, 0:3)
+#' basis <- markov_basis(a)
+#' basis
+#' as.matrix(basis)
+#' lattice_basis(a)
+markov_basis <- function(A, ..., time_limit = 600, memory = NULL, threads = NULL,
+                         progress = interactive()) {
+  rlang::check_dots_empty()
+  a <- toric_design(A)
+  limits <- toric_user_limits(time_limit, memory)
+  threads <- resolve_threads(threads)
+  check_flag(progress)
+  entries <- toric_with_advice(toric_markov(a, limits, threads, progress, current_env()), limits)
+  new_moves(entries, ncol(a), colnames(a), "markov_basis")
+}
+
+#' @rdname markov_basis
+#' @export
+lattice_basis <- function(A) {
+  a <- toric_design(A)
+  moves <- toric_kernel(a)
+  new_moves(toric_entries(moves), ncol(a), colnames(a), "lattice_basis")
+}
