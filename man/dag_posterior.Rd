@@ -124,6 +124,13 @@ networks. \emph{UAI}.
 \seealso{
 Other causal graphs: 
 \code{\link{dag_adjacencies}()},
+\code{\link{dag_best}()},
+\code{\link{dag_check}()},
+\code{\link{dag_class}()},
+\code{\link{dag_compare}()},
+\code{\link{dag_random}()},
+\code{\link{exactmarkov_graph}},
+\code{\link{plot.exactmarkov_posterior}()},
 \code{\link{priors}},
 \code{\link{tidy.exactmarkov_posterior}()}
 }

@@ -59,7 +59,14 @@ Bayesian networks. \emph{AISTATS}.
 \seealso{
 Other causal graphs: 
 \code{\link{dag_adjacencies}()},
+\code{\link{dag_best}()},
+\code{\link{dag_check}()},
+\code{\link{dag_class}()},
+\code{\link{dag_compare}()},
 \code{\link{dag_posterior}()},
+\code{\link{dag_random}()},
+\code{\link{exactmarkov_graph}},
+\code{\link{plot.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_posterior}()}
 }
 \concept{causal graphs}

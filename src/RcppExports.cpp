@@ -11,6 +11,36 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_best_dag
+Rcpp::List cpp_best_dag(const Rcpp::List& sets, const Rcpp::List& log_weights, double max_bytes, std::size_t group_size, std::size_t beam_width, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_best_dag(SEXP setsSEXP, SEXP log_weightsSEXP, SEXP max_bytesSEXP, SEXP group_sizeSEXP, SEXP beam_widthSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sets(setsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type log_weights(log_weightsSEXP);
+    Rcpp::traits::input_parameter< double >::type max_bytes(max_bytesSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type group_size(group_sizeSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type beam_width(beam_widthSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_best_dag(sets, log_weights, max_bytes, group_size, beam_width, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_class_total
+Rcpp::List cpp_class_total(const Rcpp::List& sets, const Rcpp::List& log_weights, const Rcpp::LogicalMatrix& directed, const Rcpp::LogicalMatrix& undirected, const Rcpp::LogicalMatrix& fixed, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_class_total(SEXP setsSEXP, SEXP log_weightsSEXP, SEXP directedSEXP, SEXP undirectedSEXP, SEXP fixedSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sets(setsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type log_weights(log_weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::LogicalMatrix& >::type directed(directedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::LogicalMatrix& >::type undirected(undirectedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::LogicalMatrix& >::type fixed(fixedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_class_total(sets, log_weights, directed, undirected, fixed, session));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_fiber_batches
 Rcpp::List cpp_fiber_batches(const Rcpp::NumericMatrix& values, const Rcpp::List& plan);
 RcppExport SEXP _exactmarkov_cpp_fiber_batches(SEXP valuesSEXP, SEXP planSEXP) {
@@ -19,6 +49,20 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type values(valuesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_fiber_batches(values, plan));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_dag_layout
+Rcpp::NumericMatrix cpp_dag_layout(int nodes, const std::vector<std::size_t>& from, const std::vector<std::size_t>& to, const std::vector<bool>& downward, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_dag_layout(SEXP nodesSEXP, SEXP fromSEXP, SEXP toSEXP, SEXP downwardSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type nodes(nodesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::size_t>& >::type from(fromSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::size_t>& >::type to(toSEXP);
+    Rcpp::traits::input_parameter< const std::vector<bool>& >::type downward(downwardSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_dag_layout(nodes, from, to, downward, session));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -149,7 +193,10 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_exactmarkov_cpp_best_dag", (DL_FUNC) &_exactmarkov_cpp_best_dag, 6},
+    {"_exactmarkov_cpp_class_total", (DL_FUNC) &_exactmarkov_cpp_class_total, 6},
     {"_exactmarkov_cpp_fiber_batches", (DL_FUNC) &_exactmarkov_cpp_fiber_batches, 2},
+    {"_exactmarkov_cpp_dag_layout", (DL_FUNC) &_exactmarkov_cpp_dag_layout, 5},
     {"_exactmarkov_cpp_published_posterior", (DL_FUNC) &_exactmarkov_cpp_published_posterior, 4},
     {"_exactmarkov_cpp_sum_over_members", (DL_FUNC) &_exactmarkov_cpp_sum_over_members, 2},
     {"_exactmarkov_cpp_local_scores", (DL_FUNC) &_exactmarkov_cpp_local_scores, 9},

@@ -1,0 +1,59 @@
+# The parts of a graph's drawing, as made for a device of this many inches.
+drawn_parts <- function(plot, width = 7, height = 5) {
+  withr::local_pdf(NULL, width = width, height = height)
+  grid::makeContent(ggplot2::layer_grob(plot)[[1]])$children
+}
+
+expect_draws <- function(plot) {
+  withr::local_pdf(NULL)
+  expect_silent(print(plot))
+}
+
+test_that("the graph shows the probable adjacencies, with arrowheads for v-structures", {
+  set.seed(1)
+  fit <- dag_posterior(dag_simulate(text_graph("a->c b->c c->d e"), 3000))
+  seed <- .Random.seed
+  parts <- drawn_parts(plot(fit))
+  expect_identical(.Random.seed, seed)
+  expect_equal(parts$names$label, letters[1:5])
+  expect_equal(parts$numbers$label, rep("1.00", 3))
+  expect_length(parts$edges_none$id.lengths, 1)
+  tips <- cumsum(parts$edges_last$id.lengths)
+  distance <- function(axis) outer(c(parts$edges_last[[axis]])[tips], c(parts$boxes[[axis]]), "-")
+  expect_equal(max.col(-distance("x")^2 - distance("y")^2), c(3, 3))
+  expect_length(drawn_parts(plot(dag_class(fit)))$edges_last$id.lengths, 3)
+  expect_null(drawn_parts(plot(fit, threshold = 1))$numbers)
+})
+
+test_that("25 long names stay whole, apart and readable", {
+  set.seed(2)
+  names <- sprintf("systolic_blood_pressure_visit_%d", 1:25)
+  parts <- drawn_parts(plot(dag_random(names)), 7, 7)
+  expect_equal(gsub("\n", "", parts$names$label), names)
+  boxes <- lapply(parts$boxes[c("x", "y", "width", "height")], as.numeric)
+  meet <- function(at, size) abs(outer(at, at, "-")) < outer(size, size, "+") / 2
+  expect_equal(meet(boxes$x, boxes$width) & meet(boxes$y, boxes$height), diag(25) == 1)
+  expect_gte(parts$names$gp$fontsize, 7)
+})
+
+test_that("the heat map and the ranking hold the fit's probabilities", {
+  fit <- dag_posterior(swiss)
+  cells <- merge(plot(fit, "heatmap")$data, dag_adjacencies(fit), by = c("node1", "node2"))
+  expect_equal(nrow(cells), 15)
+  expect_equal(cells$probability.x, cells$probability.y)
+  expect_equal(plot(fit, "ranking", n = 8)$data$probability, tidy(fit)$probability[1:8])
+  expect_error(plot(fit, "pie"), "heatmap")
+})
+
+test_that("every plot draws, for odd names and the smallest fits", {
+  odd <- stats::setNames(swiss, awkward_names[1:6])
+  fits <- list(
+    dag_posterior(odd), dag_posterior(women), dag_posterior(women[1]),
+    dag_posterior(trees, v_structures = FALSE)
+  )
+  for (fit in fits) {
+    for (type in c("graph", "heatmap", "ranking")) expect_draws(plot(fit, type))
+    expect_draws(plot(dag_best(fit)))
+  }
+  expect_equal(gsub("\n", "", wrap_node_names(awkward_names)), awkward_names)
+})
