@@ -33,6 +33,14 @@ cpp_score_triangle <- function(columns, counts, session) {
     .Call(`_exactmarkov_cpp_score_triangle`, columns, counts, session)
 }
 
+cpp_parse_scores <- function(lines, max_nodes, session) {
+    .Call(`_exactmarkov_cpp_parse_scores`, lines, max_nodes, session)
+}
+
+cpp_format_sets <- function(sets, log_scores, names) {
+    .Call(`_exactmarkov_cpp_format_sets`, sets, log_scores, names)
+}
+
 cpp_set_names <- function(sets, nodes) {
     .Call(`_exactmarkov_cpp_set_names`, sets, nodes)
 }

@@ -112,6 +112,7 @@ local_scores(Titanic, tiers = list(c("Sex", "Age"), "Class", "Survived"))
 }
 \seealso{
 Other local scores: 
+\code{\link{read_local_scores}()},
 \code{\link{scores}}
 }
 \concept{local scores}

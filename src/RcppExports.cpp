@@ -120,6 +120,30 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_parse_scores
+Rcpp::List cpp_parse_scores(const Rcpp::CharacterVector& lines, int max_nodes, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_parse_scores(SEXP linesSEXP, SEXP max_nodesSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type lines(linesSEXP);
+    Rcpp::traits::input_parameter< int >::type max_nodes(max_nodesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_parse_scores(lines, max_nodes, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_format_sets
+std::vector<std::string> cpp_format_sets(const Rcpp::NumericVector& sets, const Rcpp::NumericVector& log_scores, const std::vector<std::string>& names);
+RcppExport SEXP _exactmarkov_cpp_format_sets(SEXP setsSEXP, SEXP log_scoresSEXP, SEXP namesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type sets(setsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type log_scores(log_scoresSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type names(namesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_format_sets(sets, log_scores, names));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_set_names
 SEXP cpp_set_names(const Rcpp::NumericVector& sets, const Rcpp::CharacterVector& nodes);
 RcppExport SEXP _exactmarkov_cpp_set_names(SEXP setsSEXP, SEXP nodesSEXP) {
@@ -201,6 +225,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_sum_over_members", (DL_FUNC) &_exactmarkov_cpp_sum_over_members, 2},
     {"_exactmarkov_cpp_local_scores", (DL_FUNC) &_exactmarkov_cpp_local_scores, 9},
     {"_exactmarkov_cpp_score_triangle", (DL_FUNC) &_exactmarkov_cpp_score_triangle, 3},
+    {"_exactmarkov_cpp_parse_scores", (DL_FUNC) &_exactmarkov_cpp_parse_scores, 3},
+    {"_exactmarkov_cpp_format_sets", (DL_FUNC) &_exactmarkov_cpp_format_sets, 3},
     {"_exactmarkov_cpp_set_names", (DL_FUNC) &_exactmarkov_cpp_set_names, 2},
     {"_exactmarkov_cpp_sets_between", (DL_FUNC) &_exactmarkov_cpp_sets_between, 4},
     {"_exactmarkov_cpp_kernels", (DL_FUNC) &_exactmarkov_cpp_kernels, 0},
