@@ -17,6 +17,22 @@ cpp_dag_layout <- function(nodes, from, to, downward, session) {
     .Call(`_exactmarkov_cpp_dag_layout`, nodes, from, to, downward, session)
 }
 
+cpp_network_fit <- function(core, session) {
+    .Call(`_exactmarkov_cpp_network_fit`, core, session)
+}
+
+cpp_network_statistics <- function(core, names, session) {
+    .Call(`_exactmarkov_cpp_network_statistics`, core, names, session)
+}
+
+cpp_network_enumerate <- function(core, plan, session) {
+    .Call(`_exactmarkov_cpp_network_enumerate`, core, plan, session)
+}
+
+cpp_network_advance <- function(core, plan, session) {
+    .Call(`_exactmarkov_cpp_network_advance`, core, plan, session)
+}
+
 cpp_published_posterior <- function(sets, log_weights, options, session) {
     .Call(`_exactmarkov_cpp_published_posterior`, sets, log_weights, options, session)
 }

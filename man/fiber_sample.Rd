@@ -111,6 +111,7 @@ fiber_sample(UCBAdmissions, ~ Admit * Dept + Gender * Dept, 1)
 Other exact tests: 
 \code{\link{fiber_test}()},
 \code{\link{fitted.fiber_test}()},
+\code{\link{model_p1}()},
 \code{\link{plot.fiber_test}()},
 \code{\link{tidy.fiber_test}()}
 }

@@ -144,6 +144,7 @@ conditional distributions. \emph{Annals of Statistics} 26, 363-397.
 Other exact tests: 
 \code{\link{fiber_sample}()},
 \code{\link{fitted.fiber_test}()},
+\code{\link{model_p1}()},
 \code{\link{plot.fiber_test}()},
 \code{\link{tidy.fiber_test}()}
 }

@@ -45,6 +45,7 @@ augment(test)
 Other exact tests: 
 \code{\link{fiber_sample}()},
 \code{\link{fiber_test}()},
+\code{\link{model_p1}()},
 \code{\link{plot.fiber_test}()},
 \code{\link{tidy.fiber_test}()}
 }

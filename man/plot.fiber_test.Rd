@@ -35,6 +35,7 @@ Other exact tests:
 \code{\link{fiber_sample}()},
 \code{\link{fiber_test}()},
 \code{\link{fitted.fiber_test}()},
+\code{\link{model_p1}()},
 \code{\link{tidy.fiber_test}()}
 }
 \concept{exact tests}

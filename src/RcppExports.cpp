@@ -66,6 +66,53 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_network_fit
+Rcpp::List cpp_network_fit(const Rcpp::List& core, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_network_fit(SEXP coreSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type core(coreSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_network_fit(core, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_network_statistics
+std::vector<double> cpp_network_statistics(const Rcpp::List& core, const std::vector<std::string>& names, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_network_statistics(SEXP coreSEXP, SEXP namesSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type core(coreSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type names(namesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_network_statistics(core, names, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_network_enumerate
+Rcpp::List cpp_network_enumerate(const Rcpp::List& core, const Rcpp::List& plan, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_network_enumerate(SEXP coreSEXP, SEXP planSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type core(coreSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_network_enumerate(core, plan, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_network_advance
+Rcpp::List cpp_network_advance(const Rcpp::List& core, const Rcpp::List& plan, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_network_advance(SEXP coreSEXP, SEXP planSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type core(coreSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_network_advance(core, plan, session));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_published_posterior
 Rcpp::List cpp_published_posterior(const Rcpp::List& sets, const Rcpp::List& log_weights, const Rcpp::List& options, const Rcpp::List& session);
 RcppExport SEXP _exactmarkov_cpp_published_posterior(SEXP setsSEXP, SEXP log_weightsSEXP, SEXP optionsSEXP, SEXP sessionSEXP) {
@@ -221,6 +268,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_class_total", (DL_FUNC) &_exactmarkov_cpp_class_total, 6},
     {"_exactmarkov_cpp_fiber_batches", (DL_FUNC) &_exactmarkov_cpp_fiber_batches, 2},
     {"_exactmarkov_cpp_dag_layout", (DL_FUNC) &_exactmarkov_cpp_dag_layout, 5},
+    {"_exactmarkov_cpp_network_fit", (DL_FUNC) &_exactmarkov_cpp_network_fit, 2},
+    {"_exactmarkov_cpp_network_statistics", (DL_FUNC) &_exactmarkov_cpp_network_statistics, 3},
+    {"_exactmarkov_cpp_network_enumerate", (DL_FUNC) &_exactmarkov_cpp_network_enumerate, 3},
+    {"_exactmarkov_cpp_network_advance", (DL_FUNC) &_exactmarkov_cpp_network_advance, 3},
     {"_exactmarkov_cpp_published_posterior", (DL_FUNC) &_exactmarkov_cpp_published_posterior, 4},
     {"_exactmarkov_cpp_sum_over_members", (DL_FUNC) &_exactmarkov_cpp_sum_over_members, 2},
     {"_exactmarkov_cpp_local_scores", (DL_FUNC) &_exactmarkov_cpp_local_scores, 9},

@@ -1,0 +1,117 @@
+# The dyads with the largest residuals, drawn on the graph.
+
+network_plotted_nodes <- 100
+
+#' @export
+problem_plot.network_problem <- function(problem, type, ..., dyads = 10, call) {
+  if (type != "residuals") {
+    stop_argument(type, '"histogram", "trace" or "residuals"', "type", call)
+  }
+  rlang::check_dots_empty(call = call)
+  check_number(dyads, min = 1, max = network_plotted_nodes / 2, whole = TRUE, call = call)
+  marked <- network_worst_dyads(problem, dyads, call)
+  arcs <- list2DF(network_ends(problem$point, length(problem$labels)))
+  shown <- network_shown_nodes(arcs, c(marked$from, marked$to), length(problem$labels))
+  arcs <- arcs[arcs$from %in% shown & arcs$to %in% shown, ]
+  nodes <- network_layout(match(arcs$from, shown), match(arcs$to, shown), length(shown))
+  nodes$label <- problem$labels[shown]
+  placed <- function(ties) {
+    network_segments(ties, nodes[match(ties$from, shown), ], nodes[match(ties$to, shown), ])
+  }
+  marked <- placed(marked)
+  ends <- ggplot2::aes(.data$x, .data$y, xend = .data$xend, yend = .data$yend)
+  mark <- function(rows, arrow) {
+    look <- ggplot2::aes(
+      .data$x, .data$y,
+      xend = .data$xend, yend = .data$yend, colour = .data$kind, linewidth = abs(.data$residual)
+    )
+    ggplot2::geom_segment(look, rows, arrow = arrow, linejoin = "mitre")
+  }
+  tip <- ggplot2::arrow(20, ggplot2::unit(2.5, "mm"), type = "closed")
+  colours <- c(
+    "mutual" = "#D55E00", "one-way" = "#E69F00", "tie" = "#D55E00", "no tie" = "#0072B2"
+  )
+  is_named <- shown %in% c(marked$from, marked$to)
+  ggplot2::ggplot() +
+    ggplot2::geom_segment(ends, placed(arcs), colour = "grey82", linewidth = 0.3) +
+    mark(marked[marked$kind != "one-way", ], NULL) +
+    mark(marked[marked$kind == "one-way", ], tip) +
+    ggplot2::geom_point(ggplot2::aes(.data$x, .data$y), nodes, colour = "grey35", size = 1.5) +
+    ggplot2::geom_text(
+      ggplot2::aes(.data$x, .data$y, label = .data$label), nodes[is_named, ],
+      size = 3, vjust = -0.8
+    ) +
+    ggplot2::scale_colour_manual("Observed", values = colours, limits = unique(marked$kind)) +
+    ggplot2::scale_linewidth("Residual", range = c(0.4, 1.4)) +
+    ggplot2::scale_x_continuous(expand = ggplot2::expansion(0.12)) +
+    ggplot2::coord_equal(clip = "off") +
+    ggplot2::theme_void() +
+    ggplot2::theme(plot.margin = ggplot2::margin(8, 8, 8, 8)) +
+    ggplot2::labs(
+      title = fiber_wrap(paste("The least expected dyads under", problem$description), 60),
+      caption = if (length(shown) < length(problem$labels)) {
+        sprintf("%d of %s nodes are shown.", length(shown), fiber_count(length(problem$labels)))
+      }
+    )
+}
+
+network_worst_dyads <- function(problem, count, call) {
+  dyads <- network_dyads(problem, call)
+  residual <- network_dyad_scores(dyads)$residual
+  worst <- utils::head(order(-abs(residual), method = "radix"), count)
+  worst <- worst[residual[worst] != 0]
+  state <- dyads$state[worst]
+  kinds <- if (problem$directed) c("no tie", "one-way", "one-way", "mutual") else c("no tie", "tie")
+  data.frame(
+    from = ifelse(state == 3, dyads$second[worst], dyads$first[worst]),
+    to = ifelse(state == 3, dyads$first[worst], dyads$second[worst]),
+    kind = kinds[state], residual = residual[worst]
+  )
+}
+
+# The marked nodes, then those with the most ties to the nodes chosen so far.
+network_shown_nodes <- function(arcs, marked, size) {
+  if (size <= network_plotted_nodes) {
+    return(seq_len(size))
+  }
+  near <- function(chosen) {
+    tabulate(c(arcs$to[arcs$from %in% chosen], arcs$from[arcs$to %in% chosen]), size)
+  }
+  ties <- near(marked)
+  ranked <- order(-ties, -near(which(ties > 0)))
+  utils::head(union(marked, ranked), network_plotted_nodes)
+}
+
+# Lines that stop just short of their nodes, so that arrowheads stay visible.
+network_segments <- function(ties, from, to) {
+  dx <- to$x - from$x
+  dy <- to$y - from$y
+  gap <- pmin(0.3, 0.012 / sqrt(dx^2 + dy^2))
+  cbind(ties, data.frame(
+    x = from$x + gap * dx, y = from$y + gap * dy, xend = to$x - gap * dx, yend = to$y - gap * dy
+  ))
+}
+
+# Coordinates within a unit square whose distances follow those along the graph, by stress
+# majorisation (Gansner, Koren and North 2004). It uses no random numbers.
+network_layout <- function(from, to, size) {
+  distance <- matrix(Inf, size, size)
+  distance[cbind(c(from, to), c(to, from))] <- 1
+  diag(distance) <- 0
+  for (via in seq_len(size)) {
+    distance <- pmin(distance, outer(distance[, via], distance[via, ], "+"))
+  }
+  distance[is.infinite(distance)] <- max(distance[is.finite(distance)]) + 1
+  weight <- ifelse(distance > 0, distance^-2, 0)
+  laplacian <- function(w) diag(rowSums(w)) - w
+  inverse <- solve(laplacian(weight) + 1)
+  squares <- scale(t(scale(distance^2, scale = FALSE)), scale = FALSE)
+  turn <- 2.4 * seq_len(size)
+  at <- eigen(-squares, symmetric = TRUE)$vectors[, 1:2] + cbind(cos(turn), sin(turn)) / size
+  for (round in 1:200) {
+    apart <- pmax(as.matrix(stats::dist(at)), 1e-9)
+    at <- inverse %*% (laplacian(weight * distance / apart) %*% at)
+  }
+  at <- at / max(diff(range(at[, 1])), diff(range(at[, 2])))
+  data.frame(x = at[, 1], y = at[, 2])
+}

@@ -1,0 +1,152 @@
+// A step is one of five kinds of move, chosen with chances that are the same on the whole fiber.
+// Each kind satisfies detailed balance for the uniform distribution on its own. Excursions give
+// irreducibility; the others stay on the fiber and do most of the mixing.
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "fiber/graph/excursion.h"
+#include "fiber/graph/walk.h"
+
+namespace exactmarkov::fiber::graph {
+namespace {
+
+enum Kind : std::size_t { kSwitch, kPairSwitch, kTransfer, kReversal, kExcursion, kKinds };
+
+// The cumulative chances of the kinds of move.
+std::array<double, kKinds> plan_moves(const Model& model, const Wiring& wiring) {
+  const double arcs = wiring.size();
+  const double mutual = wiring.paired() / 2.0;
+  const double one_way = arcs - wiring.paired();
+  std::array<double, kKinds> chances{};
+  if (arcs == 0) return chances;
+  chances[kSwitch] = one_way;
+  chances[kPairSwitch] = mutual;
+  chances[kReversal] = one_way * std::clamp(4 / arcs, 1.0 / 64, 0.25);
+  if (model.reciprocation == Reciprocation::kConstant && one_way > 0) {
+    chances[kTransfer] = mutual > 0 ? std::min(4 * mutual + one_way / 8, arcs) : 0;
+  }
+  // An excursion costs many steps, and on a large graph seldom finds its way back.
+  if (model.zeros || model.blocks > 0 || model.reciprocation != Reciprocation::kZero) {
+    chances[kExcursion] = (mutual + one_way) * std::clamp(100 / (arcs * arcs), 1.0 / 256, 1.0);
+  }
+  std::partial_sum(chances.begin(), chances.end(), chances.begin());
+  const double total = chances.back();
+  for (double& chance : chances) chance /= total;
+  return chances;
+}
+
+class Switcher {
+ public:
+  Switcher(const Model& model, const Measures& measures, const Point& start)
+      : model_(model),
+        wiring_(model, start),
+        excursion_(model, wiring_),
+        score_(measures),
+        chances_(plan_moves(model, wiring_)) {}
+
+  bool step(Random& random) {
+    const double choice = random.uniform();
+    if (choice < chances_[kSwitch]) return switch_arcs(random);
+    if (choice < chances_[kPairSwitch]) return switch_pairs(random);
+    if (choice < chances_[kTransfer]) return transfer(random);
+    if (choice < chances_[kReversal]) return reverse_triangle(random);
+    return choice < chances_[kExcursion] && excursion_.run(random);
+  }
+
+  void statistics(double* values) { score_(wiring_.graph(), values); }
+
+  Point point() const { return wiring_.graph().point(); }
+
+ private:
+  Slot random_one_way(Random& random) const {
+    return wiring_.at_rank(wiring_.paired() + random.below(wiring_.size() - wiring_.paired()));
+  }
+
+  bool same_block(Node a, Node b) const { return model_.block[a] == model_.block[b]; }
+
+  // Whether exchanging the heads of two arcs keeps the counts between blocks.
+  bool keeps_blocks(Slot first, Slot second) const {
+    const Arc x = wiring_.arc(first);
+    const Arc y = wiring_.arc(second);
+    return model_.blocks == 0 || same_block(x.tail, y.tail) || same_block(x.head, y.head);
+  }
+
+  // Makes the move, unless it would put an arc on a structural zero.
+  template <std::size_t Size>
+  bool make(const Move<Size>& move) {
+    for (std::size_t i = 0; model_.zeros && i < Size; ++i) {
+      if (model_.forbids(wiring_.arc(move.slots[i]).tail, move.heads[i])) return false;
+    }
+    for (std::size_t i = 0; i < Size; ++i) wiring_.redirect(move.slots[i], move.heads[i]);
+    return true;
+  }
+
+  bool switch_arcs(Random& random) {
+    const Slot first = random_one_way(random);
+    const Slot second = random_one_way(random);
+    const auto move = propose_switch(wiring_, first, second);
+    if (!move || !keeps_blocks(first, second)) return false;
+    if (wiring_.is_paired()) {
+      const auto [a, b] = wiring_.arc(first);
+      const auto [c, d] = wiring_.arc(second);
+      if (wiring_.ties().has(d, a) || wiring_.ties().has(b, c)) return false;
+    }
+    return make(*move);
+  }
+
+  bool switch_pairs(Random& random) {
+    const Slot first = random.below(wiring_.paired());
+    const Slot second = random.below(wiring_.paired());
+    const auto move = propose_pair_switch(wiring_, first, second);
+    if (!move || !keeps_blocks(move->slots[0], move->slots[1]) || !make(*move)) return false;
+    wiring_.swap_ranks(first ^ 1U, second ^ 1U);
+    return true;
+  }
+
+  bool reverse_triangle(Random& random) {
+    const auto move = propose_reversal(wiring_, random_one_way(random), random);
+    if (!move) return false;
+    const auto [c, a, b] = move->heads;
+    return (same_block(a, b) || same_block(b, c) || same_block(c, a)) && make(*move);
+  }
+
+  // Passes one end of a mutual dyad from a to b: x - a and u -> b -> v become x - b and
+  // u -> a -> v. The last arc is drawn from those out of b, and in the reverse move from those out
+  // of a, which gives the Hastings ratio.
+  bool transfer(Random& random) {
+    const Slot rank = random.below(wiring_.paired());
+    const auto [x, a] = wiring_.arc(wiring_.at_rank(rank));
+    const Slot entering = random_one_way(random);
+    const auto [u, b] = wiring_.arc(entering);
+    if (b == a || b == x || u == a || wiring_.out_degree(b) == 0) return false;
+    const Slot leaving = wiring_.random_slot(b, random);
+    const Node v = wiring_.arc(leaving).head;
+    if (wiring_.rank_of(leaving) < wiring_.paired() || v == a) return false;
+    const ArcSet& ties = wiring_.ties();
+    const bool is_blocked = (u != x && ties.has_either(u, a)) ||
+                            (v != x && ties.has_either(a, v)) ||
+                            (u != x && v != x && ties.has_either(x, b));
+    if (is_blocked || random.below(wiring_.out_degree(a)) >= wiring_.out_degree(b)) return false;
+    const Move<4> move{{wiring_.at_rank(rank), wiring_.at_rank(rank ^ 1U), entering, leaving},
+                       {b, v, a, x}};
+    if (!make(move)) return false;
+    wiring_.swap_ranks(rank ^ 1U, wiring_.rank_of(leaving));
+    return true;
+  }
+
+  const Model& model_;
+  Wiring wiring_;
+  Excursion excursion_;
+  Scorer score_;
+  std::array<double, kKinds> chances_;
+};
+
+}  // namespace
+
+std::unique_ptr<Chain> make_switching_chain(const Model& model, const Measures& measures,
+                                            const Point& start) {
+  return std::make_unique<ChainOf<Switcher>>(model, measures, start);
+}
+
+}  // namespace exactmarkov::fiber::graph
