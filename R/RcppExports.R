@@ -69,6 +69,30 @@ cpp_kernels <- function() {
     .Call(`_exactmarkov_cpp_kernels`)
 }
 
+cpp_table_independent <- function(design, session) {
+    .Call(`_exactmarkov_cpp_table_independent`, design, session)
+}
+
+cpp_table_fit <- function(design, counts, mean, session) {
+    .Call(`_exactmarkov_cpp_table_fit`, design, counts, mean, session)
+}
+
+cpp_table_statistics <- function(problem, plan) {
+    .Call(`_exactmarkov_cpp_table_statistics`, problem, plan)
+}
+
+cpp_table_enumerate <- function(problem, design, margin, plan, session) {
+    .Call(`_exactmarkov_cpp_table_enumerate`, problem, design, margin, plan, session)
+}
+
+cpp_table_size <- function(problem, design, max_work, session) {
+    .Call(`_exactmarkov_cpp_table_size`, problem, design, max_work, session)
+}
+
+cpp_table_advance <- function(problem, plan, session) {
+    .Call(`_exactmarkov_cpp_table_advance`, problem, plan, session)
+}
+
 cpp_toric_kernel <- function(a, scale, limits, session) {
     .Call(`_exactmarkov_cpp_toric_kernel`, a, scale, limits, session)
 }

@@ -224,6 +224,80 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_table_independent
+std::vector<bool> cpp_table_independent(const Rcpp::List& design, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_table_independent(SEXP designSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_table_independent(design, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_table_fit
+Rcpp::List cpp_table_fit(const Rcpp::List& design, const std::vector<int>& counts, std::vector<double> mean, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_table_fit(SEXP designSEXP, SEXP countsSEXP, SEXP meanSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type mean(meanSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_table_fit(design, counts, mean, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_table_statistics
+std::vector<double> cpp_table_statistics(const Rcpp::List& problem, const Rcpp::List& plan);
+RcppExport SEXP _exactmarkov_cpp_table_statistics(SEXP problemSEXP, SEXP planSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_table_statistics(problem, plan));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_table_enumerate
+Rcpp::List cpp_table_enumerate(const Rcpp::List& problem, const Rcpp::List& design, double margin, const Rcpp::List& plan, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_table_enumerate(SEXP problemSEXP, SEXP designSEXP, SEXP marginSEXP, SEXP planSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< double >::type margin(marginSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_table_enumerate(problem, design, margin, plan, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_table_size
+double cpp_table_size(const Rcpp::List& problem, const Rcpp::List& design, double max_work, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_table_size(SEXP problemSEXP, SEXP designSEXP, SEXP max_workSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< double >::type max_work(max_workSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_table_size(problem, design, max_work, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_table_advance
+Rcpp::List cpp_table_advance(const Rcpp::List& problem, const Rcpp::List& plan, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_table_advance(SEXP problemSEXP, SEXP planSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_table_advance(problem, plan, session));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_toric_kernel
 Rcpp::IntegerMatrix cpp_toric_kernel(const Rcpp::IntegerMatrix& a, const std::vector<double>& scale, const Rcpp::List& limits, const Rcpp::List& session);
 RcppExport SEXP _exactmarkov_cpp_toric_kernel(SEXP aSEXP, SEXP scaleSEXP, SEXP limitsSEXP, SEXP sessionSEXP) {
@@ -281,6 +355,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_set_names", (DL_FUNC) &_exactmarkov_cpp_set_names, 2},
     {"_exactmarkov_cpp_sets_between", (DL_FUNC) &_exactmarkov_cpp_sets_between, 4},
     {"_exactmarkov_cpp_kernels", (DL_FUNC) &_exactmarkov_cpp_kernels, 0},
+    {"_exactmarkov_cpp_table_independent", (DL_FUNC) &_exactmarkov_cpp_table_independent, 2},
+    {"_exactmarkov_cpp_table_fit", (DL_FUNC) &_exactmarkov_cpp_table_fit, 4},
+    {"_exactmarkov_cpp_table_statistics", (DL_FUNC) &_exactmarkov_cpp_table_statistics, 2},
+    {"_exactmarkov_cpp_table_enumerate", (DL_FUNC) &_exactmarkov_cpp_table_enumerate, 5},
+    {"_exactmarkov_cpp_table_size", (DL_FUNC) &_exactmarkov_cpp_table_size, 4},
+    {"_exactmarkov_cpp_table_advance", (DL_FUNC) &_exactmarkov_cpp_table_advance, 3},
     {"_exactmarkov_cpp_toric_kernel", (DL_FUNC) &_exactmarkov_cpp_toric_kernel, 4},
     {"_exactmarkov_cpp_toric_markov", (DL_FUNC) &_exactmarkov_cpp_toric_markov, 3},
     {"_exactmarkov_cpp_toric_missing", (DL_FUNC) &_exactmarkov_cpp_toric_missing, 4},

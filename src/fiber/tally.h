@@ -100,6 +100,8 @@ class Census {
     return result_.complete;
   }
 
+  void give_up() { result_.complete = false; }
+
   const CensusPlan& plan() const { return plan_; }
 
   // Call once, at the end.

@@ -1,0 +1,147 @@
+# The extended maximum likelihood estimate (Fienberg and Rinaldo 2012). A fit has `cells`, the
+# facial set: those that some real table with the data's statistics makes positive. It has their
+# `mean`, the `rank` of the design on them and, when it is in closed form, the junction's `edges`.
+
+# For a model with no closed form. The rows are the design's.
+table_general_limits <- c(cells = 1e5, rows = 3000)
+
+table_stop_general <- function(found, what, call) {
+  raise_error("limit", c(
+    "The model's design has {fiber_count(found)} {what}, and the limit is
+     {fiber_count(table_general_limits[[what]])}.",
+    i = "Merge levels. Decomposable models without structural zeros or bounds have no such limit."
+  ), call)
+}
+
+# `allowed` is logical, by cell.
+table_fit <- function(spec, shape, counts, allowed, progress, call) {
+  cells <- seq_along(counts)
+  for (margin in spec$margins) {
+    cells <- cells[table_margin_counts(margin, counts, cells, shape$dim) > 0]
+  }
+  edges <- if (is.null(spec$extra) && length(spec$scored) == 0 && all(allowed[cells])) {
+    table_junction(spec$margins)
+  }
+  if (!is.null(edges)) {
+    return(c(table_closed_fit(spec$margins, edges, counts, cells, shape$dim), list(edges = edges)))
+  }
+  cells <- cells[allowed[cells]]
+  design <- table_checked_design(spec, shape, cells, call)
+  if (length(spec$margins) == 0) {
+    table_check_total(design, shape, cells, call)
+  }
+  design <- table_nonnegative(design)
+  is_empty <- table_product(design, counts[cells]) == 0
+  kept <- setdiff(seq_along(cells), design$cell[is_empty[design$row]])
+  weights <- spec$weights[cells] %||% rep(1, length(cells))
+  newton <- function(kept) {
+    on_kept <- table_on_cells(design, kept)
+    basis <- table_keep_rows(on_kept, table_independent(on_kept, call))
+    start <- weights[kept] / sum(weights[kept]) * sum(counts)
+    fit <- run_core(cpp_table_fit, basis, counts[cells[kept]], start, progress = progress, call = call)
+    c(fit, list(cells = cells[kept], rank = basis$rows, design = basis))
+  }
+  fit <- newton(kept)
+  if (!fit$exists && any(counts[fit$cells] == 0)) {
+    fit <- newton(kept[table_facial_set(fit$design, counts[fit$cells], call)])
+  }
+  table_check_fit(fit, counts, call)
+  fit[c("cells", "mean", "rank")]
+}
+
+table_checked_design <- function(spec, shape, cells, call) {
+  if (length(cells) > table_general_limits[["cells"]]) {
+    table_stop_general(length(cells), "cells", call)
+  }
+  design <- table_design(spec, shape, cells)
+  if (design$rows > table_general_limits[["rows"]]) {
+    table_stop_general(design$rows, "rows", call)
+  }
+  if (any(abs(design$value) > 1e6)) {
+    raise_error("limit", c(
+      "The model's design has an entry of {format(max(abs(design$value)))}, and the limit is a
+       million.",
+      i = "Use smaller scores: shifting or scaling them leaves the model as it is."
+    ), call)
+  }
+  design
+}
+
+table_check_total <- function(design, shape, cells, call) {
+  unseen <- cells[tabulate(design$cell, design$cells) == 0]
+  if (length(unseen) > 0) {
+    raise_error("model", c(
+      "The column of {.arg A} for cell {table_cell_names(shape, unseen[1])} is 0, so nothing
+       limits its count.",
+      i = "If the cell cannot occur, put it in {.arg structural_zeros}."
+    ), call)
+  }
+  if (table_independent(table_stack(list(design, table_ones(design$cells))), call)[design$rows + 1]) {
+    raise_error("model", c(
+      "{.arg A} does not fix the total count: no combination of its rows is all ones.",
+      i = "Add a row of ones."
+    ), call)
+  }
+}
+
+# Whether each cell is in the facial set. One linear program finds a direction in the kernel of
+# the design that lowers no empty cell and raises as many as possible by at least 1.
+table_facial_set <- function(design, counts, call) {
+  empty <- which(counts == 0)
+  # Cell i changes by x[i] + y[i] if it is empty, where y[i] <= 1, and else by x[i] - y[i].
+  sign <- ifelse(counts == 0, 1, -1)
+  entries <- rbind(
+    cbind(design$row, design$cell, design$value),
+    cbind(design$row, design$cells + design$cell, design$value * sign[design$cell]),
+    cbind(design$rows + seq_along(empty), design$cells + empty, 1)
+  )
+  sizes <- c(design$rows, length(empty))
+  solved <- lpSolve::lp(
+    "max", c(numeric(design$cells), counts == 0),
+    const.dir = rep(c("=", "<="), sizes), const.rhs = rep(0:1, sizes), dense.const = entries
+  )
+  if (solved$status != 0) {
+    table_stop_fit(call)
+  }
+  counts > 0 | solved$solution[design$cells + seq_along(counts)] > 0.5
+}
+
+table_check_fit <- function(fit, counts, call) {
+  observed <- table_product(fit$design, counts[fit$cells])
+  if (!isTRUE(all(abs(table_product(fit$design, fit$mean) - observed) <= 1e-7 * (observed + 1)))) {
+    table_stop_fit(call)
+  }
+}
+
+table_stop_fit <- function(call) {
+  raise_error("fit", c(
+    "The model could not be fitted to the precision that the test needs.",
+    i = "Use smaller entries in the design, or weights that differ less."
+  ), call)
+}
+
+# The design of the larger model of a nested test, with independent rows, on the fit's cells.
+table_larger <- function(against, spec, shape, allowed, cells, call) {
+  model <- table_model(against, names(shape$levels), !is.null(shape$form$values), "against", call)
+  larger <- table_spec(model, shape, "against", call)
+  allowed <- which(allowed)
+  outer <- table_checked_design(larger, shape, allowed, call)
+  both <- table_stack(list(outer, table_checked_design(spec, shape, allowed, call)))
+  is_new <- table_independent(both, call)[-seq_len(outer$rows)]
+  ratio <- (larger$weights[allowed] %||% 1) / (spec$weights[allowed] %||% 1)
+  if (any(is_new) || any(allowed %in% larger$zeros) || max(ratio) > min(ratio) * (1 + 1e-12)) {
+    raise_error("model", c(
+      "{.arg against} does not contain {.arg model}.",
+      i = "It must fix all that {.arg model} fixes, and give the cells the same weights."
+    ), call)
+  }
+  design <- table_design(larger, shape, cells)
+  design <- table_keep_rows(design, table_independent(design, call))
+  if (design$rows > 500 && design$rows < length(cells)) {
+    raise_error("limit", c(
+      "{.arg against} has {design$rows} parameters, and the limit is 500.",
+      i = "It is fitted to every table that is drawn. Merge levels, or test goodness of fit."
+    ), call)
+  }
+  list(design = design, description = model$description)
+}

@@ -1,0 +1,136 @@
+# Tables and data frames, as a *shape*:
+#   counts   by cell, in R's order; not yet checked
+#   dim      the number of levels of each variable
+#   levels   their labels, named by variable
+#   attributes   what makes a vector of counts the table that the user's statistic gets
+#   form     what table_restore() needs to give a table the form of the input
+
+table_max_cells <- 5e6
+
+# Returns `model` as a table model, and the `shape` of `x` under it.
+table_input <- function(x, model, counts, call) {
+  if (!is.null(counts)) {
+    check_string(counts, call = call)
+  }
+  if (is.data.frame(x)) {
+    model <- table_model(model, setdiff(names(x), counts), TRUE, "model", call)
+    return(list(model = model, shape = table_from_frame(x, model, counts, call)))
+  }
+  shape <- table_from_array(x, call)
+  model <- table_model(model, names(shape$levels), FALSE, "model", call)
+  if (!is.null(counts) || !all(model$counts == "Freq")) {
+    raise_error("counts", c(
+      "{.arg x} is a table, which has no column {.val {counts %||% model$counts}}.",
+      i = "A table holds its own counts. Leave out {.arg counts} and the formula's left side."
+    ), call)
+  }
+  list(model = model, shape = shape)
+}
+
+table_from_array <- function(x, call) {
+  if (!(is.numeric(x) || is.logical(x)) || inherits(x, "integer64")) {
+    stop_argument(x, "a table, an array of counts or a data frame", "x", call)
+  }
+  table_check_cells(length(x), call)
+  form <- NULL
+  if (inherits(x, "ftable")) {
+    form <- list(row_variables = seq_along(attr(x, "row.vars")))
+    x <- as.table(x)
+  }
+  dim <- unname(dim(x) %||% length(x))
+  given <- if (is.null(dim(x))) list(names(x)) else dimnames(x) %||% vector("list", length(dim))
+  kept <- attributes(x)[intersect(names(attributes(x)), c("dim", "dimnames", "names"))]
+  shape <- list(
+    counts = as.numeric(x), dim = dim, levels = table_levels(given, dim),
+    attributes = c(kept, if (is.table(x)) list(class = "table")), form = form
+  )
+  table_warn_totals(shape)
+  shape
+}
+
+table_levels <- function(given, dim) {
+  names <- rlang::names2(given)
+  names[names == ""] <- paste0("Var", which(names == ""))
+  names <- make.unique(names)
+  stats::setNames(Map(function(labels, n) labels %||% as.character(seq_len(n)), given, dim), names)
+}
+
+table_check_cells <- function(cells, call) {
+  if (cells == 0) {
+    raise_error("data", "{.arg x} is empty.", call)
+  }
+  if (cells > table_max_cells) {
+    raise_error("limit", c(
+      "The table has {format(cells, big.mark = ',')} cells, and the limit is
+       {fiber_count(table_max_cells)}.",
+      i = "Merge levels, or leave out a variable that has many."
+    ), call)
+  }
+}
+
+# A level that holds the sum of the others is a total when its name says so, or when every
+# dimension ends with one.
+table_warn_totals <- function(shape) {
+  is_total <- function(variable, level) {
+    at <- table_coordinate(seq_along(shape$counts), shape$dim, variable) == level
+    total <- sum(shape$counts[at])
+    isTRUE(total > 0 && total == sum(shape$counts[!at]))
+  }
+  last <- shape$counts[length(shape$counts)]
+  all_end_so <- length(shape$dim) > 1 && all(shape$dim > 2) &&
+    isTRUE(last > 0 && last * 2^length(shape$dim) == sum(shape$counts))
+  found <- unlist(lapply(seq_along(shape$dim), function(variable) {
+    labels <- shape$levels[[variable]]
+    suspects <- grep("^\\s*(sum|totals?|all)\\s*$", labels, ignore.case = TRUE, useBytes = TRUE)
+    suspects <- union(suspects, if (all_end_so) length(labels))
+    totals <- suspects[vapply(suspects, is_total, TRUE, variable = variable)]
+    sprintf("%s = %s", names(shape$levels)[variable], labels[totals])
+  }))
+  if (length(found) > 0) {
+    raise_warning("totals", c(
+      "{.val {found}} seem{?s/} to hold totals, which are counted as a category.",
+      i = "Pass the table as it was before {.fn addmargins}."
+    ))
+  }
+}
+
+# The level of `variable`, from 1, in each of `cells`.
+table_coordinate <- function(cells, dim, variable) {
+  (cells - 1L) %/% as.integer(prod(dim[seq_len(variable - 1)])) %% dim[variable] + 1L
+}
+
+# For each of `cells`, its cell in the margin of `variables`.
+table_margin_index <- function(cells, dim, variables) {
+  index <- rep(1L, length(cells))
+  stride <- 1L
+  for (variable in variables) {
+    index <- index + stride * (table_coordinate(cells, dim, variable) - 1L)
+    stride <- stride * dim[variable]
+  }
+  index
+}
+
+table_sum_by <- function(values, index, size) {
+  sums <- numeric(size)
+  used <- values != 0
+  sums[unique(index[used])] <- rowsum(as.numeric(values[used]), index[used], reorder = FALSE)
+  sums
+}
+
+# Labels such as "Hair=Black,Eye=Blue".
+table_cell_names <- function(shape, cells, variables = seq_along(shape$dim)) {
+  parts <- lapply(variables, function(variable) {
+    labels <- paste0(names(shape$levels)[variable], "=", shape$levels[[variable]])
+    labels[table_coordinate(cells, shape$dim, variable)]
+  })
+  do.call(paste, c(parts, sep = ","))
+}
+
+# Counts by cell, in the form that the input had.
+table_restore <- function(shape, counts) {
+  if (!is.null(shape$form$values)) {
+    return(table_restore_frame(shape, counts))
+  }
+  attributes(counts) <- shape$attributes
+  if (is.null(shape$form)) counts else stats::ftable(counts, row.vars = shape$form$row_variables)
+}

@@ -1,0 +1,110 @@
+#' Log-linear models for tables
+#'
+#' [fiber_test()] and its family take a model as a formula, as a list of margins, or as one of
+#' these objects.
+#'
+#' # Formulas and margins
+#'
+#' A formula names the margins that are held fixed: `~ a + b` is independence, `~ a * s + b * s`
+#' is independence given `s`, and `~ (a + b + c)^2` has no three-way interaction. A dot stands for
+#' all the variables. `list(c(1, 3), c(2, 3))` or `list(c("a", "s"), c("b", "s"))` gives the
+#' margins as for [loglin()].
+#'
+#' Every variable is categorical, as in [xtabs()]. `linear(a)` stands for the scores 1, 2, ... of
+#' the levels of `a`, and `linear(a, scores)` for other whole numbers, so
+#' `~ a + b + linear(a):linear(b)` is linear-by-linear association.
+#'
+#' A model must use every dimension of a table; unnamed ones are `Var1`, `Var2` and so on. It may
+#' ignore columns of a data frame, whose frequency column goes on the formula's left side.
+#'
+#' # Square tables
+#'
+#' * `model_symmetry()` fixes the sum of each cell and its mirror image.
+#' * `model_quasi_symmetry()` fixes those sums, and the sums of the rows and columns.
+#' * `model_quasi_independence()` fixes the sums of the rows and columns, and the diagonal.
+#' * `model_hardy_weinberg()` fixes the allele counts of genotypes, whose counts are in the lower
+#'   triangle. The upper triangle is 0 or `NA`.
+#'
+#' They take a square table, or a data frame with two columns besides its frequencies. For
+#' genotypes, the two alleles in a row of a data frame may come in either order.
+#'
+#' # Any design
+#'
+#' `model_design()` fixes `A %*% counts`. Given that, a table's probability is proportional to
+#' `prod(weights^counts / factorial(counts))`.
+#'
+#' @param A A matrix of whole numbers with a column for each cell. Some combination of its rows
+#'   must be all ones, so that the total count is fixed.
+#' @param ... Must be empty.
+#' @param weights Positive numbers: a vector in the order of the columns of `A`, or an array shaped
+#'   like the table. `NULL` gives every cell weight 1.
+#' @param cell_order A string: which index of the table changes fastest along the columns of `A`,
+#'   and along the rows of supplied `moves`. R's arrays have the first fastest; algstat and most
+#'   papers have the last.
+#' @returns A model, of class `table_model`.
+#' @family models
+#' @examples
+#' set.seed(1)
+#' fiber_test(occupationalStatus[1:4, 1:4], model_quasi_symmetry())
+#'
+#' genotypes <- data.frame(first = c("A", "A", "B"), second = c("A", "B", "B"), n = c(12, 3, 5))
+#' fiber_test(genotypes, model_hardy_weinberg(), "probability", counts = "n")
+#'
+#' # Poisson regression on a dose of 1 to 5.
+#' fiber_test(c(4, 2, 7, 3, 12), model_design(rbind(1, 1:5)))
+#' @name table_models
+#' @aliases linear
+NULL
+
+#' @rdname table_models
+#' @export
+model_symmetry <- function() {
+  new_table_model("symmetry", "symmetry")
+}
+
+#' @rdname table_models
+#' @export
+model_quasi_symmetry <- function() {
+  new_table_model("quasi_symmetry", "quasi-symmetry")
+}
+
+#' @rdname table_models
+#' @export
+model_quasi_independence <- function() {
+  new_table_model("quasi_independence", "quasi-independence")
+}
+
+#' @rdname table_models
+#' @export
+model_hardy_weinberg <- function() {
+  new_table_model("hardy_weinberg", "Hardy-Weinberg equilibrium")
+}
+
+#' @rdname table_models
+#' @export
+model_design <- function(A, ..., weights = NULL, # nolint: object_name_linter.
+                         cell_order = c("first_fastest", "last_fastest")) {
+  rlang::check_dots_empty()
+  a <- toric_matrix(A)
+  is_positive <- is.numeric(weights) && all(is.finite(weights) & weights > 0)
+  if (!is.null(weights) && !(is_positive && length(weights) == ncol(a))) {
+    raise_error("argument", c(
+      "{.arg weights} must be {ncol(a)} positive number{?s}, one for each column of {.arg A}.",
+      i = "Put a cell that cannot occur in {.arg structural_zeros}."
+    ))
+  }
+  new_table_model(
+    "design", sprintf("the model with a %d x %d design matrix", nrow(a), ncol(a)),
+    a = a, weights = weights, cell_order = rlang::arg_match(cell_order)
+  )
+}
+
+new_table_model <- function(kind, description, ...) {
+  new_result(list(kind = kind, description = description, ...), "table_model")
+}
+
+#' @export
+print.table_model <- function(x, ...) {
+  writeLines(paste("Model for a table:", x$description))
+  invisible(x)
+}

@@ -1,0 +1,149 @@
+# Tables as problems for the driver of R/fiber-problem.R. A point has the counts of `cells`, the
+# cells with a positive fit; the others are 0 on the whole fiber. Beside what the driver reads:
+#   shape, spec   from R/table-input.R and R/table-design.R
+#   mean, upper   the fit and the bound of each of `cells`
+#   is_bounded    whether a bound can restrict the fiber
+#   edges         the junction tree, when the fit is in closed form
+#   larger        the design of a nested test's larger model, unless that is saturated
+#   supplied      the user's moves
+
+#' @export
+fiber_problem.default <- function(model, x, options, call) {
+  fiber_refuse_options(options, c("nodes", "simplify"), "tables", call)
+  input <- table_input(x, model, options$counts, call)
+  shape <- input$shape
+  spec <- table_spec(input$model, shape, "model", call)
+  zeros <- replace(table_zeros(options$structural_zeros, shape, call), spec$zeros, TRUE)
+  upper <- rep_len(table_upper(options$upper, shape, call), length(zeros))
+  counts <- table_counts(shape, zeros, upper, input$model, call)
+  allowed <- !zeros & upper > 0
+  fit <- table_fit(spec, shape, counts, allowed, options$progress, call)
+  cells <- fit$cells
+  shape$counts <- NULL
+  problem <- structure(list(
+    point = counts[cells], unit = "table", description = input$model$description,
+    df = length(cells) - fit$rank, mle_exists = length(cells) == sum(allowed),
+    shape = shape, spec = spec, cells = cells, mean = fit$mean, edges = fit$edges,
+    upper = as.integer(pmin(upper[cells], sum(counts))),
+    is_bounded = table_is_bounded(upper[cells], spec, counts, cells, shape$dim),
+    is_nested = !is.null(options$against)
+  ), class = "table_problem")
+  problem$dimension <- problem$df
+  if (problem$is_nested) {
+    larger <- table_larger(options$against, spec, shape, allowed, cells, call)
+    problem$larger <- if (larger$design$rows < length(cells)) larger$design
+    problem$df <- larger$design$rows - fit$rank
+    problem$description <- paste(problem$description, "within", larger$description)
+  }
+  if (!is.null(options$moves)) {
+    problem$supplied <- table_supplied_moves(options$moves, problem, allowed, call)
+  }
+  problem$notes <- table_notes(problem, sum(allowed) - length(cells))
+  problem
+}
+
+table_is_bounded <- function(upper, spec, counts, cells, dim) {
+  binds <- upper < sum(counts)
+  for (margin in spec$margins) {
+    if (any(binds)) {
+      binds <- binds & upper < table_margin_counts(margin, counts, cells, dim)
+    }
+  }
+  any(binds)
+}
+
+table_notes <- function(problem, empty) {
+  c(
+    if (empty > 0) {
+      cli::pluralize(
+        "The maximum likelihood estimate does not exist: {empty} cell{?s} {?is/are} fitted as 0 ",
+        "and left out of the statistics and the degrees of freedom."
+      )
+    },
+    if (problem$is_bounded) {
+      "The bounds restrict the fiber and not the fit, so no chi-squared approximation applies."
+    }
+  )
+}
+
+#' @export
+problem_statistics.table_problem <- function(problem, names, call) {
+  known <- c("pearson", "deviance", if (!problem$is_nested) "probability")
+  unknown <- setdiff(names, known)
+  if (length(unknown) > 0) {
+    raise_error("statistic", c(
+      "{if (problem$is_nested) 'Nested tests' else 'Tables'} have no statistic {.val {unknown}}.",
+      i = "Choose from {.val {known}}, or pass a function of the table."
+    ), call)
+  }
+  observed <- cpp_table_statistics(problem, list(statistics = names))
+  is_probability <- names == "probability"
+  # The terms of a nested statistic cancel, which leaves more rounding near 0.
+  tolerance <- pmax(fiber_tolerance(observed), if (problem$is_nested) 1e-8 else 0)
+  fiber_statistic_rows(
+    names, observed, ifelse(is_probability | problem$is_bounded, NA, problem$df),
+    ifelse(is_probability, pmax(1e-7, 1e-14 * observed), tolerance)
+  )
+}
+
+table_search_design <- function(problem) {
+  table_nonnegative(table_design(problem$spec, problem$shape, problem$cells))
+}
+
+#' @export
+problem_enumerate.table_problem <- function(problem, plan, threads, progress, call) {
+  # Dobra's moves lead from the data to at least this many tables.
+  is_free <- !is.null(problem$edges) && !problem$is_bounded
+  if (is_free && problem$dimension >= plan$max_size) {
+    return(list(complete = FALSE))
+  }
+  design <- table_ones(length(problem$cells))
+  if (problem$dimension == 0) {
+    design$row <- design$cell
+    design$rows <- design$cells
+  } else if (length(problem$cells) * 20 > plan$max_work) {
+    return(list(complete = FALSE))
+  } else {
+    design <- table_search_design(problem)
+  }
+  # Giving up by mistake costs little when the budget is small, since a sampler follows.
+  margin <- if (plan$max_work > 1e8) 1e4 else 3
+  if (!is.null(problem$larger) && length(plan$statistics) > 0 && plan$max_work <= 1e8) {
+    plan$max_size <- min(plan$max_size, 1e5)
+  }
+  run_core(cpp_table_enumerate, problem, design, margin, plan, progress = progress, call = call)
+}
+
+#' @export
+problem_size.table_problem <- function(problem, max_work, progress, call) {
+  design <- table_search_design(problem)
+  run_core(cpp_table_size, problem, design, max_work, progress = progress, call = call)
+}
+
+#' @export
+problem_advance.table_problem <- function(problem, plan, threads, progress, call) {
+  run_core(cpp_table_advance, problem, plan, threads = threads, progress = progress, call = call)
+}
+
+#' @export
+problem_decoder.table_problem <- function(problem, purpose) {
+  shape <- problem$shape
+  cells <- problem$cells
+  if (purpose == "sample") {
+    empty <- integer(prod(shape$dim))
+    return(function(point) table_restore(shape, replace(empty, cells, point)))
+  }
+  # Doubles, so that products of counts do not overflow.
+  empty <- table_spread(problem, 0)
+  function(point) {
+    empty[cells] <- point
+    empty
+  }
+}
+
+# `values` by cell of the fit, as an array shaped like the table.
+table_spread <- function(problem, values) {
+  spread <- replace(numeric(prod(problem$shape$dim)), problem$cells, values)
+  attributes(spread) <- problem$shape$attributes
+  spread
+}

@@ -1,0 +1,118 @@
+# The choice of a sampler for a table. Its `kind` names a chain of src/fiber/table/.
+
+#' @export
+problem_sampler.table_problem <- function(problem, method, statistics, call) {
+  has_splits <- !is.null(problem$edges) && !problem$is_bounded && is.null(problem$supplied)
+  if (method == "direct" && !has_splits) {
+    raise_error("method", c(
+      "Independent draws need a decomposable model, given by its terms or margins, with no
+       structural zeros and no bounds.",
+      i = "Use {.code method = \"auto\"}."
+    ), call)
+  }
+  sampler <- if (has_splits && problem$dimension > 0) {
+    table_split_sampler(problem, method)
+  } else {
+    table_move_sampler(problem, call)
+  }
+  if (sampler$method == "walk") {
+    # Each draw reads every cell, and a nested one also looks up or computes a fit.
+    cost <- if (is.null(problem$larger)) max(1, length(statistics)) / 3 else 4
+    sampler$thin <- ceiling(max(length(problem$cells) * cost, sampler$sweep / 8))
+  }
+  problem$sampler <- sampler
+  problem
+}
+
+table_split_sampler <- function(problem, method) {
+  splits <- table_splits(problem$edges, problem$cells, problem$shape$dim)
+  total <- sum(problem$point)
+  if (method != "walk") {
+    return(list(
+      method = "direct", kind = "direct", splits = splits, thin = 1, sweep = length(problem$cells)
+    ))
+  }
+  is_sparse <- total <= min(40 * length(problem$cells), 1e7 / length(splits))
+  list(
+    method = "walk", kind = if (is_sparse) "swaps" else "minors", splits = splits,
+    sweep = if (is_sparse) total * length(splits) else 2 * problem$dimension,
+    reason = "The model is decomposable, so Dobra's moves reach the whole fiber."
+  )
+}
+
+table_move_sampler <- function(problem, call) {
+  found <- problem$supplied %||% table_find_moves(problem, call)
+  c(found, list(
+    method = "walk", kind = "moves", sweep = max(1, 2 * problem$dimension, length(problem$cells))
+  ))
+}
+
+# The work, in about nanoseconds, that a test spends in looking for a Markov basis.
+table_basis_effort <- 3e8
+
+table_find_moves <- function(problem, call) {
+  cells <- length(problem$cells)
+  if (problem$dimension == 0) {
+    return(list(moves = table_sparse(matrix(0L, 0, cells)), excursions = FALSE))
+  }
+  short <- table_lattice_moves(problem, call)
+  basis <- if (!problem$is_bounded && cells <= 400) {
+    toric_try_basis(table_dense(table_search_design(problem)), table_basis_effort, call = call)
+  }
+  if (is.null(basis)) {
+    return(list(moves = short, excursions = TRUE, reason = paste(
+      if (problem$is_bounded) "Bounds can disconnect a Markov basis," else "A Markov basis is costly,",
+      "so the walk uses moves that span the lattice. It may pass through tables with counts out",
+      "of range, which lets it reach the whole fiber."
+    )))
+  }
+  # The basis connects, and the short moves do most of the mixing.
+  short <- table_moves_within(short, seq_len(cells))
+  copies <- if (short$rows > 0) ceiling(ncol(basis) / short$rows) else 0
+  list(
+    moves = table_stack(c(list(table_sparse(t(basis))), rep(list(short), copies))),
+    excursions = FALSE,
+    reason = cli::pluralize("A Markov basis of {ncol(basis)} move{?s} connects the fiber.")
+  )
+}
+
+# The user's moves, checked. They have a row for each cell, or for each that can occur.
+table_supplied_moves <- function(given, problem, allowed, call) {
+  moves <- toric_matrix(if (inherits(given, "exactmarkov_moves")) as.matrix(given) else given,
+    arg = "moves", call = call
+  )
+  order <- problem$spec$order
+  layouts <- list(order, order[!order %in% problem$spec$zeros], order[allowed[order]])
+  layout <- match(nrow(moves), lengths(layouts))
+  if (is.na(layout)) {
+    raise_error("moves", c(
+      "{.arg moves} has {nrow(moves)} row{?s}, but the table has {length(order)} cells.",
+      i = "Each move is a column, with an entry for each cell."
+    ), call)
+  }
+  cells <- layouts[[layout]]
+  table_check_dense(1, length(cells), call)
+  design <- table_design(problem$spec, problem$shape, cells)
+  table_check_dense(design$rows, design$cells, call)
+  a <- table_dense(design)
+  outside <- which(colSums(a %*% moves != 0) > 0)
+  if (length(outside) > 0) {
+    raise_error("moves", c(
+      "Move {outside[1]} changes the statistics that the model holds fixed.",
+      i = "Order the cells as the columns of {.fn design_matrix}."
+    ), call)
+  }
+  # Cells that are fitted as 0 cut no path, but cells that are only ruled out may.
+  connects <- !problem$is_bounded && all(allowed[cells] | colSums(a != 0) == 0) &&
+    toric_is_basis_of(given, a)
+  moves <- table_sparse(t(moves))
+  moves$cell <- cells[moves$cell]
+  list(
+    moves = table_moves_within(moves, problem$cells), excursions = FALSE, irreducible = connects,
+    reason = if (connects) {
+      "The supplied Markov basis connects the fiber."
+    } else {
+      "The supplied moves are not known to connect the fiber. If they do not, the result is wrong."
+    }
+  )
+}

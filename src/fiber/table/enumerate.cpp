@@ -1,0 +1,173 @@
+#include "fiber/table/enumerate.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+namespace exactmarkov::fiber {
+namespace {
+
+constexpr int kProbes = 16;
+// A remembered subtree is charged this much work for each byte, which bounds the memory.
+constexpr double kWorkPerByte = 25;
+
+// The size of the tree, from random descents (Knuth 1975).
+double estimate_nodes(Search& search, const Monitor& monitor) {
+  Random random(0, 0);
+  double nodes = 0;
+  for (int probe = 0; probe < kProbes && std::isfinite(nodes); ++probe) {
+    monitor.check();
+    double width = 1;
+    std::size_t level = 0;
+    for (; level < search.depth() && std::isfinite(nodes); ++level) {
+      const Search::Range range = search.range(level);
+      if (range.size() == 0) break;
+      width *= static_cast<double>(range.size());
+      nodes += width;
+      const std::int64_t count =
+          range.next + random.below(static_cast<std::uint32_t>(range.size()));
+      if (!search.assign(level, count)) break;
+      search.commit(level, 1);
+    }
+    while (level > 0) search.commit(--level, -1);
+  }
+  return nodes / kProbes;
+}
+
+// The sums of each statistic's terms, and lastly of the surprise, over the levels so far.
+class RunningSums {
+ public:
+  RunningSums(const TableFit& fit, const Search& search)
+      : fit_(fit), search_(search), measures_(fit.measures) {
+    measures_.push_back(Measure::kProbability);
+    sums_.resize((search.depth() + 1) * measures_.size());
+    std::vector<bool> moves(fit.mean.size());
+    for (std::size_t level = 0; level < search.depth(); ++level) {
+      for (const int cell : search.cells(level)) moves[cell] = true;
+    }
+    for (std::size_t cell = 0; cell < moves.size(); ++cell) {
+      for (std::size_t k = 0; k < measures_.size() && !moves[cell]; ++k) {
+        sums_[k] += fit.term(measures_[k], cell, search.counts()[cell]);
+      }
+    }
+  }
+
+  void add(std::size_t level) {
+    const std::size_t width = measures_.size();
+    for (std::size_t k = 0; k < width; ++k) {
+      double sum = sums_[level * width + k];
+      for (const int cell : search_.cells(level)) {
+        sum += fit_.term(measures_[k], cell, search_.counts()[cell]);
+      }
+      sums_[(level + 1) * width + k] = sum;
+    }
+  }
+
+  double* totals() { return &sums_[sums_.size() - measures_.size()]; }
+  double log_weight() const { return -sums_.back(); }
+
+ private:
+  const TableFit& fit_;
+  const Search& search_;
+  std::vector<Measure> measures_;
+  std::vector<double> sums_;
+};
+
+}  // namespace
+
+void enumerate_tables(const Fiber& fiber, const TableFit& fit, double margin, Census& census,
+                      const Monitor& monitor) {
+  const auto spend = [&](double work) {
+    monitor.check();
+    return census.spend(work);
+  };
+  const auto equations = solve_for_cells(fiber.design, spend);
+  if (!equations) return census.give_up();
+  Search search(fiber, *equations);
+  if (estimate_nodes(search, monitor) > margin * census.plan().max_work) return census.give_up();
+
+  RunningSums sums(fit, search);
+  TableStatistics nested(fit);
+  const bool refits = fit.is_nested() && !fit.measures.empty();
+  const auto add_table = [&] {
+    if (refits) {
+      nested.compute(search.counts(), sums.totals());
+      spend(10.0 * static_cast<double>(fit.mean.size()));
+    }
+    return census.add(sums.log_weight(), sums.totals(), [&] { return search.counts(); });
+  };
+  if (search.depth() == 0) {
+    add_table();
+    return;
+  }
+  std::vector<Search::Range> path{search.range(0)};
+  while (!path.empty()) {
+    const std::size_t level = path.size() - 1;
+    if (path.back().size() == 0) {
+      path.pop_back();
+      if (level > 0) search.commit(level - 1, -1);
+      continue;
+    }
+    if (!spend(static_cast<double>(search.cells(level).size()))) return;
+    if (!search.assign(level, path.back().next++)) continue;
+    sums.add(level);
+    if (level + 1 < search.depth()) {
+      search.commit(level, 1);
+      path.push_back(search.range(level + 1));
+      spend(4);
+    } else if (!add_table()) {
+      return;
+    }
+  }
+}
+
+std::optional<double> count_tables(const Fiber& fiber, double max_work, const Monitor& monitor) {
+  const auto spend = [&](double work) {
+    monitor.check();
+    max_work -= work;
+    return max_work >= 0;
+  };
+  const auto equations = solve_for_cells(fiber.design, spend);
+  if (!equations) return std::nullopt;
+  Search search(fiber, *equations);
+  if (search.depth() == 0) return 1;
+
+  struct Node {
+    Search::Range range;
+    double* tables;  // below it, so far
+  };
+  std::vector<std::map<std::vector<std::int64_t>, double>> known(search.depth());
+  double total = 0;
+  std::vector<Node> path{{search.range(0), &total}};
+  while (spend(10)) {
+    const std::size_t level = path.size() - 1;
+    Node& node = path.back();
+    const bool is_last = level + 1 == search.depth();
+    if (node.range.size() == 0 || (is_last && search.is_dense(level))) {
+      *node.tables += static_cast<double>(node.range.size());
+      if (level == 0) return total;
+      *path[level - 1].tables += *node.tables;
+      path.pop_back();
+      search.commit(level - 1, -1);
+    } else if (!search.assign(level, node.range.next++)) {
+      continue;
+    } else if (is_last) {
+      *node.tables += 1;
+    } else {
+      search.commit(level, 1);
+      const auto [child, is_new] = known[level].try_emplace(search.state(level + 1), 0);
+      if (is_new) {
+        spend(kWorkPerByte * static_cast<double>(100 + 8 * child->first.capacity()));
+        path.push_back({search.range(level + 1), &child->second});
+      } else {
+        spend(100);
+        *node.tables += child->second;
+        search.commit(level, -1);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace exactmarkov::fiber
