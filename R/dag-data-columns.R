@@ -6,10 +6,10 @@ check_column_kinds <- function(columns, call) {
     is_vector && (is.numeric(x) || is.factor(x) || is.character(x) || is.logical(x))
   }, logical(1))
   if (!all(is_usable)) {
-    bad <- columns[!is_usable]
     raise_error("column", c(
-      "{.field {names(bad)}} cannot be used as {?a variable/variables}.",
-      x = "{.field {names(bad)[1]}} is {.obj_type_friendly {bad[[1]]}}.",
+      "{.field {names(which(!is_usable))}} cannot be used as {?a variable/variables}.",
+      x = "{.field {names(which.min(is_usable))}} is
+           {.obj_type_friendly {columns[[which.min(is_usable)]]}}.",
       i = "Remove such a column, or convert it with {.fn as.numeric} or {.fn factor}."
     ), call)
   }

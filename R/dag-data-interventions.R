@@ -60,7 +60,8 @@ targets_from_grid <- function(grid, nodes, kept, call) {
     bad <- which(!(is.logical(flags) || is.numeric(flags)) | !flags %in% 0:1)
     if (length(bad) > 0) {
       raise_error("interventions", c(
-        "{.arg interventions} has {.val {flags[bad[1]]}} for {.field {node}} in row {kept[bad[1]]}.",
+        "{.arg interventions} has {.val {flags[bad[1]]}} for {.field {node}} in row
+         {kept[bad[1]]}.",
         i = "Each entry must be {.code TRUE} or {.code FALSE}."
       ), call)
     }

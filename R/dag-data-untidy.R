@@ -2,19 +2,19 @@
 
 # A file read with the wrong separator has all its fields in one column.
 check_separator <- function(columns, call) {
-  if (length(columns) > 2 || is.numeric(columns[[1]])) {
-    return(invisible())
-  }
+  name <- names(columns)[1]
   values <- valid_text(as.character(utils::head(columns[[1]], 100)))
   values <- values[!is.na(values) & nzchar(values)]
-  for (separator in c(";", "\t", "|", if (length(columns) == 1) ",")) {
-    in_name <- grepl(paste0("[.", separator, "]"), names(columns)[1])
-    if (in_name && length(values) > 0 && all(grepl(separator, values, fixed = TRUE))) {
-      raise_error("separator", c(
-        "{.field {names(columns)[1]}} holds several fields at once, such as {.val {values[1]}}.",
-        i = "If it was read from a file, read it again with the separator {.val {separator}}."
-      ), call)
-    }
+  separators <- c(";", "\t", "|", ",")
+  # read.csv() turns the separators in a name into dots.
+  found <- Filter(function(separator) {
+    grepl(paste0("[.", separator, "]"), name) && all(grepl(separator, values, fixed = TRUE))
+  }, separators)
+  if (length(found) > 0 && length(values) > 0 && length(columns) == 1) {
+    raise_error("separator", c(
+      "{.field {name}} holds several fields at once, such as {.val {values[1]}}.",
+      i = "If it was read from a file, read it again with the separator {.val {found[1]}}."
+    ), call)
   }
 }
 
@@ -30,18 +30,24 @@ warn_of_untidy_text <- function(columns, originals) {
   }
 }
 
+# Numbers as people and spreadsheets write them: "1,5", "$1,200.00", "12 %".
+written_number <- paste0(
+  "^[-+\u2212]?[$\u20ac\u00a3]? ?[.,]?\\d[\\d.,' \u00a0\u202f]*",
+  "([eE][-+]?\\d+)? ?[%\u20ac]?$"
+)
+
 # Returns whether it warned. A few whole numbers are ordinary codes for categories, and a factor of
-# a few doses was made on purpose.
+# plain numbers was made on purpose.
 warn_of_text_numbers <- function(name, values, was_text) {
   text <- trim_spaces(values)
-  digits <- "[-+\u2212]?[$\u20ac\u00a3]? ?[.,]?\\d[\\d.,' \u00a0\u202f]*([eE][-+]?\\d+)? ?[%\u20ac]?"
-  is_number <- grepl(paste0("^", digits, "$"), text, perl = TRUE)
+  is_number <- grepl(written_number, text, perl = TRUE)
   is_plain <- !is.na(suppressWarnings(as.numeric(text)))
   is_gap <- is_missing_mark(text) | text %in% c("-", "--", ".")
-  is_measured <- sum(is_number) > 20 || any(is_number & !is_plain) ||
-    (was_text && any(grepl(".", text[is_number], fixed = TRUE)))
-  is_broken <- any(is_gap) || (sum(is_number) >= 10 && !all(is_number))
-  if (!any(is_number) || mean(is_number[!is_gap]) < 0.8 || !(is_measured || is_broken)) {
+  signs <- c(
+    is_gap, is_number & !is_plain, sum(is_number) >= 10 & !is_number,
+    was_text & c(sum(is_number) > 20, grepl(".", text[is_number], fixed = TRUE))
+  )
+  if (!any(is_number) || mean(is_number[!is_gap]) < 0.8 || !any(signs)) {
     return(FALSE)
   }
   odd <- c(values[!is_number], values[is_number & !is_plain])
@@ -76,9 +82,9 @@ warn_of_similar_levels <- function(name, values) {
   if (any(is_similar)) {
     similar <- values[is_similar][order(keys[is_similar], method = "radix")]
     # cli collapses runs of ordinary spaces, which are the point here.
+    similar <- gsub(" ", "\u00a0", utils::head(similar, 10), fixed = TRUE)
     raise_warning("similar_levels", c(
-      "{.field {name}} has levels that differ only in case or spaces:
-       {.val {gsub(' ', '\u00a0', utils::head(similar, 10))}}.",
+      "{.field {name}} has levels that differ only in case or spaces: {.val {similar}}.",
       i = "They are taken as different. Merge them with {.fn trimws} and {.fn tolower} if not."
     ))
   }

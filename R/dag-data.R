@@ -50,7 +50,7 @@ dag_frame <- function(data, counts, call) {
     raise_error("data", "{.arg data} has no rows.", call)
   }
   columns <- if (is.matrix(data)) matrix_columns(data) else .subset(data, seq_along(data))
-  check_column_names(names(columns), call)
+  check_column_names(rlang::names2(columns), call)
   frequencies <- rep(1L, nrow(data))
   if (!is.null(counts)) {
     check_known_nodes(check_string(counts, call = call), names(columns), "counts", call)
@@ -76,7 +76,7 @@ matrix_columns <- function(data) {
 
 table_as_dag_frame <- function(data, counts, call) {
   if (!is.null(counts)) {
-    raise_error("counts", "A contingency table holds its own counts: leave {.arg counts} out.", call)
+    raise_error("counts", "A table holds its own counts: leave {.arg counts} out.", call)
   }
   if (length(data) == 0) {
     raise_error("data", "{.arg data} has no cells.", call)

@@ -80,8 +80,7 @@ settle_unscorable <- function(found, plan, call) {
   advice <- "There are too few rows for it. Require fewer parents, or use a Bayesian score."
   check_nodes_possible(log_scores, plan$nodes, advice, call)
   if (too_few > 0) {
-    note <- cli::pluralize("{too_few} parent set{?s} with too few rows for a regression {?has/have}")
-    notes <- c(notes, paste(note, "weight 0."))
+    notes <- c(notes, zero_weight_note(too_few, "too few rows for a regression"))
     raise_message("too_few_rows", "{notes[length(notes)]}")
   }
   list(log_scores = log_scores, notes = notes)
@@ -101,16 +100,21 @@ report_exact_fits <- function(found, exact, plan, call) {
   }
   i <- which.max(exact > 0)
   example <- sets_to_names(found$sets[[i]][which.max(found$log_scores[[i]])], plan$nodes)[[1]]
-  note <- paste(
-    cli::pluralize("{sum(exact)} parent set{?s} {?has/have} weight 0"),
-    "for an exact fit within a configuration of categorical parents."
-  )
+  example <- paste(toString(example), "for", plan$nodes[i])
+  note <- zero_weight_note(sum(exact), "an exact fit in a configuration of categorical parents")
   raise_warning("exact_fit", c(
     "{note}",
-    i = "One is {toString(example)} for {.field {plan$nodes[i]}}.",
+    i = "One is {example}.",
     i = "Make a column with few values a factor, or use {.fn score_mixed}."
   ))
   note
+}
+
+zero_weight_note <- function(n_sets, cause) {
+  paste0(
+    format(n_sets, big.mark = ",", scientific = FALSE),
+    if (n_sets == 1) " parent set has" else " parent sets have", " weight 0 because of ", cause, "."
+  )
 }
 
 stop_exact_fit <- function(node, parents, call) {

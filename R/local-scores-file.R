@@ -63,7 +63,10 @@ read_local_scores <- function(path) {
     allowed = as_edges(field("in_any")), required = as_edges(field("in_all")),
     max_parents = max(unlist(field("largest")))
   )
-  check_nodes_possible(field("log_scores"), nodes, "Give it a set with a finite score.", call)
+  impossible <- nodes[vapply(field("log_scores"), max, numeric(1)) == -Inf]
+  if (length(impossible) > 0) {
+    raise_error("file", "{.file {path}} has no finite score for {.field {impossible}}.")
+  }
   notes <- warn_of_missing_sets(lengths(field("sets")), constraints, found$has_dominated_set, path)
   new_local_scores(nodes, field("sets"), field("log_scores"), constraints, notes)
 }
@@ -88,12 +91,13 @@ has_bit <- function(bit, mask) {
 
 # Other programs do not encode, so a name that is not valid percent-encoding stays as it is.
 decode_score_names <- function(names, path, call) {
-  is_encoded <- grepl("%", names, fixed = TRUE) & !grepl("%(00|(?![0-9A-Fa-f]{2}))", names, perl = TRUE)
+  has_stray_sign <- grepl("%(00|(?![0-9A-Fa-f]{2}))", names, perl = TRUE)
+  is_encoded <- grepl("%", names, fixed = TRUE) & !has_stray_sign
   decoded <- vapply(names[is_encoded], utils::URLdecode, character(1), USE.NAMES = FALSE)
   Encoding(decoded) <- "UTF-8"
   names[is_encoded] <- ifelse(validUTF8(decoded), decoded, names[is_encoded])
   if (anyDuplicated(names)) {
-    repeated <- "{.file {path}} spells the variable {.val {names[anyDuplicated(names)]}} in two ways."
+    repeated <- "{.file {path}} spells {.val {names[anyDuplicated(names)]}} in two ways."
     raise_error("file", c(repeated, i = "Give each variable a name of its own."), call)
   }
   names

@@ -7,6 +7,9 @@ max_mixed_columns <- 500L
 # A set, its score, and one more number while it is computed.
 bytes_per_parent_set <- 24
 
+no_numeric_parents <-
+  "This score has no edge from a numeric to a categorical column. Use {.fn score_mixed}."
+
 # Checks the input of compute_scores(), and computes nothing heavy. The plan has `nodes`, the
 # from-by-to matrices `allowed` and `required`, `max_parents`, `n_parent_sets` and `notes`.
 plan_scores <- function(data, score = NULL, max_parents = NULL, forbidden = NULL, required = NULL,
@@ -19,7 +22,8 @@ plan_scores <- function(data, score = NULL, max_parents = NULL, forbidden = NULL
       na = choose_option(na, c("fail", "drop"), call = call) != "fail",
       keep_levels = check_flag(keep_levels, call = call)
     )
-    return(plan_restriction(data, names(which(given)), max_parents, forbidden, required, tiers, call))
+    unusable <- names(which(given))
+    return(plan_restriction(data, unusable, max_parents, forbidden, required, tiers, call))
   }
   if (!is.null(score)) {
     check_class(score, "exactmarkov_score", "a score such as `score_bge()`", call = call)
@@ -31,7 +35,7 @@ plan_scores <- function(data, score = NULL, max_parents = NULL, forbidden = NULL
   score <- score %||% default_score(is_numeric)
   base <- score_constraints(score, is_numeric, max_parents, call)
   plan <- add_constraints(base, forbidden, required, tiers, call)
-  check_tiers_suit_score(plan$tier, base, call)
+  check_tiers_suit_score(plan$tier, score, is_numeric, call)
   plan$n_parent_sets <- sum(count_parent_sets(plan))
   check_score_memory(plan, memory, call)
 
@@ -63,6 +67,7 @@ plan_restriction <- function(scores, unusable, max_parents, forbidden, required,
     max_parents = min(limit, scores$max_parents), reason = "The scores hold no parent set with it."
   )
   plan <- add_constraints(base, forbidden, required, tiers, call)
+  check_tiers_suit_score(plan$tier, scores$score, scores$types == "numeric", call)
   fields <- c("allowed", "required", "max_parents")
   if (!identical(plan[fields], base[fields])) {
     keep <- Map(
@@ -122,18 +127,21 @@ score_constraints <- function(score, is_numeric, max_parents, call) {
   list(
     allowed = !no_edges(nodes) & diag(n) == 0 & !ruled_out, required = no_edges(nodes),
     max_parents = resolve_max_parents(max_parents, if (n <= 14) Inf else 5, n, call),
-    reason = "This score has no edge from a numeric to a categorical column. Use {.fn score_mixed}.",
+    reason = no_numeric_parents,
     notes = "The score rules out every edge from a numeric to a categorical column."[any(ruled_out)]
   )
 }
 
 # Tiers that put a numeric column before a categorical one would leave the two no edge at all.
-check_tiers_suit_score <- function(tier, base, call) {
-  ends <- which(outer(tier, tier, "<") & !base$allowed, arr.ind = TRUE)
+check_tiers_suit_score <- function(tier, score, is_numeric, call) {
+  if (!identical(score$takes, "conditional")) {
+    return(invisible())
+  }
+  ends <- which(outer(tier, tier, "<") & outer(is_numeric, !is_numeric, "&"), arr.ind = TRUE)
   if (nrow(ends) > 0) {
     raise_error("constraint", c(
-      "{.arg tiers} calls for edges such as {edge_text(rownames(base$allowed)[ends[1, ]])}.",
-      x = base$reason
+      "{.arg tiers} calls for edges such as {edge_text(names(is_numeric)[ends[1, ]])}.",
+      x = no_numeric_parents
     ), call)
   }
 }
@@ -166,7 +174,8 @@ check_level_counts <- function(factors, n_nodes, score, call) {
     "The columns' levels make more than 1e250 combinations, which is the limit."
   }
   if (!is.null(problem)) {
-    advice <- "{.field {names(which.max(levels))}} has {max(levels)} levels: remove it or merge some."
+    advice <- "{.field {names(which.max(levels))}} has {max(levels)} levels. Remove it, or merge
+               some."
     raise_error("limit", c(problem, i = advice), call)
   }
 }

@@ -33,8 +33,8 @@
 #' @param tiers A list of character vectors, earliest first, with each variable in exactly one. An
 #'   edge may run within a tier or to a later one.
 #' @param interventions Which variables an experiment set in each row: a character vector or factor
-#'   of variable names, with `NA` for none, or a logical matrix or data frame with a row for each row
-#'   of `data` and columns named after variables. A row is left out of its targets' own scores.
+#'   of variable names, with `NA` for none, or a logical matrix or data frame with a row per row of
+#'   `data` and columns named after variables. A row is left out of its targets' own scores.
 #' @param counts A string: the column of `data` that says how often each row was observed.
 #' @param na A string. `"fail"` stops at a missing or infinite value. `"drop"` leaves the incomplete
 #'   rows out of every score.

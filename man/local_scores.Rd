@@ -49,8 +49,8 @@ remove parent sets, and change the weight of no other.}
 edge may run within a tier or to a later one.}
 
 \item{interventions}{Which variables an experiment set in each row: a character vector or factor
-of variable names, with \code{NA} for none, or a logical matrix or data frame with a row for each row
-of \code{data} and columns named after variables. A row is left out of its targets' own scores.}
+of variable names, with \code{NA} for none, or a logical matrix or data frame with a row per row of
+\code{data} and columns named after variables. A row is left out of its targets' own scores.}
 
 \item{counts}{A string: the column of \code{data} that says how often each row was observed.}
 
