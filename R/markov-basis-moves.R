@@ -1,7 +1,8 @@
 # `entries` holds the number of moves `n`, and their non-zero entries as the integer vectors `move`,
 # `cell` and `change`, sorted by move and then by cell. `cells` are the cells' names, or NULL.
-new_moves <- function(entries, n_cells, cells = NULL, class = NULL) {
-  new_result(list(entries = entries, n_cells = n_cells, cells = cells), c(class, "exactmarkov_moves"))
+new_moves <- function(entries, n_cells, cells = NULL, class = NULL, ...) {
+  fields <- list(entries = entries, n_cells = n_cells, cells = cells, ...)
+  new_result(fields, c(class, "exactmarkov_moves"))
 }
 
 #' Sets of moves

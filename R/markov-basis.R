@@ -61,7 +61,7 @@ markov_basis <- function(A, ..., time_limit = 600, memory = NULL, threads = NULL
   threads <- resolve_threads(threads)
   check_flag(progress)
   entries <- toric_with_advice(toric_markov(a, limits, threads, progress, current_env()), limits)
-  new_moves(entries, ncol(a), colnames(a), "markov_basis")
+  new_moves(entries, ncol(a), colnames(a), "markov_basis", design = a)
 }
 
 #' @rdname markov_basis

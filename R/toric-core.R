@@ -32,25 +32,24 @@ toric_markov <- function(a, limits, threads = 1L, progress = FALSE, call = calle
 }
 
 # A minimal Markov basis, or NULL if it takes more than `effort` (in units of about a nanosecond),
-# a gigabyte, or integers that are too large. The outcome depends on the arguments alone, and the
-# last few are remembered, so that tests of one model share their basis.
+# a gigabyte, or integers that are too large. The outcome depends on `a` and `effort` alone.
 toric_try_basis <- function(a, effort, threads = 1L, call = caller_env()) {
-  a <- matrix(as.integer(a), nrow(a), ncol(a))
-  key <- rlang::hash(list(a, as.double(effort)))
-  if (!key %in% names(toric_memo$found)) {
-    found <- tryCatch(
-      toric_markov(a, toric_limits(bytes = 1e9, work = effort), threads, call = call),
-      exactmarkov_error_limit = function(error) NULL
-    )
-    toric_memo$found <- utils::tail(c(toric_memo$found, stats::setNames(list(found), key)), 4)
-  }
-  found <- toric_memo$found[[key]]
+  found <- tryCatch(
+    toric_markov(a, toric_limits(bytes = 1e9, work = effort), threads, call = call),
+    exactmarkov_error_limit = function(error) NULL
+  )
   if (!is.null(found) && 4 * ncol(a) * found$n <= min(effort, 1e9)) {
     toric_dense(found, ncol(a))
   }
 }
 
-toric_memo <- new.env(parent = emptyenv())
+# Whether `moves`, which lie in the kernel of `a`, are what `markov_basis()` gave for that kernel.
+# The basis of a larger model lies in it too, but spans fewer dimensions.
+toric_is_basis_of <- function(moves, a) {
+  inherits(moves, "markov_basis") &&
+    (identical(unname(moves$design), unname(a)) ||
+      ncol(toric_kernel(moves$design)) == ncol(toric_kernel(a)))
+}
 
 toric_dense <- function(entries, n_cells) {
   moves <- matrix(0L, n_cells, entries$n)

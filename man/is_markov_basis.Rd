@@ -54,6 +54,7 @@ is_markov_basis(cbind(c(1, -2, 1, 0), c(0, 1, -2, 1)), a)
 \seealso{
 Other Markov bases: 
 \code{\link{markov_basis}()},
-\code{\link{moves}}
+\code{\link{moves}},
+\code{\link{read_4ti2}()}
 }
 \concept{Markov bases}

@@ -84,6 +84,7 @@ lattices, \emph{Journal of Symbolic Computation} 44.
 \seealso{
 Other Markov bases: 
 \code{\link{is_markov_basis}()},
-\code{\link{moves}}
+\code{\link{moves}},
+\code{\link{read_4ti2}()}
 }
 \concept{Markov bases}

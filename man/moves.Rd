@@ -50,6 +50,7 @@ tidy(basis)
 \seealso{
 Other Markov bases: 
 \code{\link{is_markov_basis}()},
-\code{\link{markov_basis}()}
+\code{\link{markov_basis}()},
+\code{\link{read_4ti2}()}
 }
 \concept{Markov bases}

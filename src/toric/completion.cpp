@@ -112,9 +112,9 @@ class Completion {
     const auto body = [&](std::size_t first, std::size_t last, std::vector<Finding>& open) {
       Meter meter(budget_);
       Descent descent(rules_, weights_.degree, meter);
-      Partners partners(rules_);
+      Partners partners(rules_, meter);
       for (auto rule = static_cast<Rules::Id>(start + first); rule < start + last; ++rule) {
-        for (const Rules::Id other : partners.of(rule, meter.work)) {
+        for (const Rules::Id other : partners.of(rule)) {
           if (descent.joins(Pair{rule, other})) continue;
           const Rank rank = rank_of(descent.top({rule, other}));
           if (rank.first <= last_degree_) open.push_back({rank, {rule, other}});

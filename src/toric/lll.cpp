@@ -11,6 +11,7 @@ constexpr double kLovasz = 0.99;
 constexpr double kSizeBound = 0.501;
 // A step that cancels more than this factor leaves the Gram-Schmidt data too rough to update.
 constexpr double kCancellation = 1024;
+constexpr int kMostPasses = 16;
 
 double squared_length(const Vector& vector, const std::vector<double>& scale) {
   double sum = 0;
@@ -38,6 +39,16 @@ class Reduction {
       } else {
         ++k;
       }
+    }
+  }
+
+  // Size-reduces the last vector alone, which may have been replaced since the last call.
+  void shorten_last() {
+    const std::size_t last = basis_.size() - 1;
+    while (known_ < last) orthogonalise(known_);
+    for (int pass = 0; pass < kMostPasses; ++pass) {
+      orthogonalise(last);
+      if (shorten(last)) return;
     }
   }
 
@@ -125,6 +136,17 @@ void lll_reduce(Vectors& basis, const std::vector<double>& scale, Budget& budget
   std::sort(by_length.begin(), by_length.end());
   for (std::size_t k = 0; k < basis.size(); ++k) basis[k] = std::move(by_length[k].second);
   Reduction(basis, scale, budget).run();
+}
+
+void shorten_by(Vectors basis, Vectors& vectors, Budget& budget) {
+  const std::vector<double> scale(basis[0].size(), 1);
+  basis.emplace_back();
+  Reduction reduction(basis, scale, budget);
+  for (Vector& vector : vectors) {
+    std::swap(vector, basis.back());
+    reduction.shorten_last();
+    std::swap(vector, basis.back());
+  }
 }
 
 }  // namespace exactmarkov::toric

@@ -12,4 +12,8 @@ namespace exactmarkov::toric {
 // point only chooses the steps, which are exact and unimodular: the lattice never changes.
 void lll_reduce(Vectors& basis, const std::vector<double>& scale, Budget& budget);
 
+// Subtracts from each of `vectors` a nearby point of the lattice (Babai 1986). `basis` is reduced
+// and not empty.
+void shorten_by(Vectors basis, Vectors& vectors, Budget& budget);
+
 }  // namespace exactmarkov::toric

@@ -29,7 +29,7 @@ class Lifting {
     budget_.monitor().begin("Lifting the moves", span_.size());
     bool minimal = true;
     while (projection_.cells().size() < degree_.size()) {
-      minimal = lift(next_cell());
+      minimal = lift(next_step());
       budget_.monitor().advance();
     }
     if (!minimal) basis_ = missing_moves({}, basis_, Vector(degree_.size(), 1), budget_, threads_);
@@ -47,26 +47,24 @@ class Lifting {
     Vector relation;
   };
 
-  Step next_cell() {
-    const std::size_t n = degree_.size();
-    const Vector ones(n, 1);
-    Step best{n, {}};
-    std::size_t fewest = SIZE_MAX;
-    for (std::size_t cell = 0; cell < n; ++cell) {
+  // A determined cell if there is one, or else a cell of the row that adds the fewest.
+  Step next_step() const {
+    const std::size_t cells = degree_.size();
+    const Vector ones(cells, 1);
+    for (std::size_t cell = 0; cell < cells; ++cell) {
       if (degree_[cell] > 0 || !projection_.determines(cell)) continue;
-      Vector relation = least_relation(span_, ones, degree_, cell, budget_);
-      const Vector weights = projection_.view(relation);
-      std::size_t touched = 0;
-      for (const Move& move : basis_) touched += weigh(move, weights) != 0;
-      if (touched < fewest) fewest = touched, best = {cell, relation};
+      return {cell, least_relation(span_, ones, degree_, cell, budget_)};
     }
-    if (best.cell < n) return best;
     const Vector* start = &ones;
+    std::size_t fewest = SIZE_MAX;
     for (const Vector& row : matrix_.rows) {
+      budget_.spend(2 * cells);
       if (*std::min_element(row.begin(), row.end()) < 0) continue;
-      std::size_t fresh = 0;
-      for (std::size_t cell = 0; cell < n; ++cell) fresh += row[cell] > 0 && degree_[cell] == 0;
-      if (fresh > 0 && fresh < fewest) fewest = fresh, start = &row;
+      std::size_t added = 0;
+      for (std::size_t cell = 0; cell < cells; ++cell) added += row[cell] > 0 && degree_[cell] == 0;
+      if (added == 0 || added >= fewest) continue;
+      fewest = added;
+      start = &row;
     }
     std::size_t cell = 0;
     while (degree_[cell] > 0 || (*start)[cell] == 0) ++cell;
@@ -79,12 +77,18 @@ class Lifting {
     for (std::size_t cell = 0; cell < degree_.size(); ++cell) {
       if (step.relation[cell] > 0 && degree_[cell] == 0 && cell != step.cell) free.push_back(cell);
     }
-    projection_.add_free(free, basis_);
-    const Weights weights{projection_.view(degree_), projection_.view(step.relation)};
+    const std::size_t known = projection_.cells().size();
+    const bool apart = projection_.add_free(free, basis_);
+    // Cells that change on their own take no part in the completion.
+    Weights weights{projection_.view(degree_), projection_.view(step.relation)};
+    if (apart) weights.degree.resize(known);
     basis_ = lift_basis(basis_, weights, budget_, threads_);
+    for (std::size_t k = 0; apart && k < free.size(); ++k) {
+      basis_.push_back({{static_cast<std::uint32_t>(known + k), 1}});
+    }
     projection_.add_determined(step.cell, step.relation, basis_);
     add_multiple(degree_, 1, step.relation);
-    return free.empty();
+    return apart;
   }
 
   const Matrix& matrix_;

@@ -5,37 +5,59 @@
 #include <cstdint>
 #include <vector>
 
+#include "toric/budget.h"
 #include "toric/rules.h"
 
 namespace exactmarkov::toric {
 
-// Scratch space for one thread.
+// Another rule's excess is what its lead has beyond the lead of the rule in hand. Each excess that
+// is found strikes out its multiples, a block of rules at a time. Scratch space for one thread.
 class Partners {
  public:
-  explicit Partners(const Rules& rules)
-      : rules_(rules), lead_(rules.cells()), single_(words_for(rules.cells())) {}
+  Partners(const Rules& rules, Meter& meter)
+      : rules_(rules),
+        meter_(meter),
+        lead_(rules.cells()),
+        beyond_(rules.cells()),
+        powers_(rules.cells()) {}
 
-  // Of the earlier rules whose lead shares a cell with that of `rule`, one for each least common
-  // multiple of the two leads that no other such multiple divides. Valid until the next call.
-  const std::vector<Rules::Id>& of(Rules::Id rule, std::uint64_t& work);
+  // Of the earlier rules whose lead shares a cell with that of `rule`, one for each excess that no
+  // other divides. Valid until the next call.
+  const std::vector<Rules::Id>& of(Rules::Id rule);
 
  private:
-  // What another rule's lead has in excess of this one's.
-  struct Excess {
-    Word cells;  // modulo 64
-    Rules::Id rule;
+  // An excess in one cell.
+  struct Power {
+    std::int64_t count = INT64_MAX;  // in the other rule's lead
+    Rules::Id rule = 0;
+    const Block* multiples = nullptr;
   };
 
-  void scan(Rules::Id rule);
-  void keep_minimal(std::uint64_t& work);
-  bool exceeds_by_one(Rules::Id other) const;
-  bool divides(const Excess& a, const Excess& b) const;
+  // An excess in several cells.
+  struct Product {
+    Word cells;  // modulo 64
+    Rules::Id rule;
+    std::uint32_t first;  // its range in `factors_` and `factor_slices_`
+    std::uint32_t last;
+  };
+
+  Block candidates(std::size_t block);
+  void keep_powers(Block& alive, std::size_t block);
+  bool admit(Rules::Id other, std::size_t block, Block& alive);
+  Block multiples(const Product& product, std::size_t block) const;
+  bool divides(const Product& a, const Product& b) const;
 
   const Rules& rules_;
+  Meter& meter_;
   Point lead_;
-  std::vector<Word> single_;  // new cells of which one count is a whole excess
-  std::vector<Rules::Id> candidates_;
-  std::vector<Excess> minimal_;
+  std::vector<const Block*> own_;     // for each cell of the lead, the rules that have it too
+  std::vector<const Block*> beyond_;  // for every cell, rules with an excess there
+  std::vector<Power> powers_;         // by cell
+  std::vector<std::uint32_t> power_cells_;
+  std::vector<Product> products_;
+  std::vector<Term> factors_;
+  std::vector<const Block*> factor_slices_;
+  bool exact_ = true;  // whether the slices strike out every multiple of `products_`
   std::vector<Rules::Id> partners_;
 };
 

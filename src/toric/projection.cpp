@@ -1,12 +1,35 @@
 #include "toric/projection.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "toric/lll.h"
 
 namespace exactmarkov::toric {
 namespace {
 
-// For b > 0.
-std::int64_t floor_quotient(std::int64_t a, std::int64_t b) { return a / b - (a % b < 0 ? 1 : 0); }
+Vector entries(const Vector& vector, const std::vector<std::size_t>& cells) {
+  Vector result;
+  result.reserve(cells.size());
+  for (const std::size_t cell : cells) result.push_back(vector[cell]);
+  return result;
+}
+
+void append(Move& move, const Vector& vector, std::size_t offset) {
+  for (const auto [place, count] : sparse(vector)) {
+    move.push_back({static_cast<std::uint32_t>(offset + place), count});
+  }
+}
+
+// A short positive vector of the lattice that has the reduced square `basis`.
+Vector positive_vector(const Vectors& basis, Budget& budget) {
+  for (std::int64_t target = 1;; target = add_product(0, 2, target)) {
+    Vectors rests{Vector(basis.size(), -target)};
+    shorten_by(basis, rests, budget);
+    add_multiple(rests[0], target, Vector(basis.size(), 1));
+    if (*std::min_element(rests[0].begin(), rests[0].end()) > 0) return rests[0];
+  }
+}
 
 }  // namespace
 
@@ -15,56 +38,63 @@ bool Projection::determines(std::size_t cell) const {
                      [&](const Vector& vector) { return vector[cell] == 0; });
 }
 
-Vector Projection::view(const Vector& vector) const {
-  Vector entries;
-  entries.reserve(cells_.size());
-  for (const std::size_t cell : cells_) entries.push_back(vector[cell]);
-  return entries;
+Vector Projection::view(const Vector& vector) const { return entries(vector, cells_); }
+
+bool Projection::add_free(const std::vector<std::size_t>& cells, Moves& basis) {
+  const std::size_t old_cells = cells_.size();
+  bool unimodular = true;
+  for (const std::size_t cell : cells) unimodular &= add_pivot(cell) == 1;
+  // Then the new pivots are unit vectors in the listed cells, and the old ones are zero in the new.
+  if (unimodular) return true;
+
+  // The new pivots span the moves that are zero in the old cells. With one move that is positive in
+  // all the new cells, which raises any path clear of their constraints, they complete the basis.
+  Vectors added;
+  for (std::size_t k = pivots_.size() - cells.size(); k < pivots_.size(); ++k) {
+    added.push_back(entries(pivots_[k].vector, cells));
+  }
+  lll_reduce(added, std::vector<double>(cells.size(), 1), budget_);
+  Vectors extensions = extend(basis, old_cells);
+  shorten_by(added, extensions, budget_);
+  for (std::size_t m = 0; m < basis.size(); ++m) append(basis[m], extensions[m], old_cells);
+  added.push_back(positive_vector(added, budget_));
+  for (const Vector& vector : added) append(basis.emplace_back(), vector, old_cells);
+  return false;
 }
 
-void Projection::add_free(const std::vector<std::size_t>& cells, Moves& basis) {
-  if (cells.empty()) return;
-  const std::size_t old_cells = cells_.size();
-  const std::size_t old_pivots = pivots_.size();
-  for (const std::size_t cell : cells) {
-    Vector unit(size_);
-    unit[cell] = 1;
-    Vector vector = hidden_.intersect(unit);
-    // Hermite's normal form: the column's other entries are non-negative and below the pivot.
-    for (Pivot& pivot : pivots_) {
-      const std::int64_t quotient = floor_quotient(pivot.vector[cell], vector[cell]);
-      if (quotient == 0) continue;
-      add_multiple(pivot.vector, -quotient, vector);
-      budget_.spend(size_);
-    }
-    pivots_.push_back({cells_.size(), std::move(vector)});
-    cells_.push_back(cell);
+std::int64_t Projection::add_pivot(std::size_t cell) {
+  Vector unit(size_);
+  unit[cell] = 1;
+  Vector vector = hidden_.intersect(unit);
+  // Hermite's normal form: the column's other entries are reduced modulo the pivot.
+  for (Pivot& pivot : pivots_) {
+    const std::int64_t quotient = nearest_quotient(pivot.vector[cell], vector[cell]);
+    if (quotient == 0) continue;
+    add_multiple(pivot.vector, -quotient, vector);
+    budget_.spend(size_);
   }
+  pivots_.push_back({cells_.size(), std::move(vector)});
+  cells_.push_back(cell);
+  return pivots_.back().vector[cell];
+}
 
+Vectors Projection::extend(const Moves& moves, std::size_t known) const {
   Vectors rows;
   for (const Pivot& pivot : pivots_) rows.push_back(view(pivot.vector));
   budget_.spend(rows.size() * cells_.size());
-  // With unit pivots, the old rows are zero in the new cells and the moves lift as they are.
-  const bool unimodular = std::all_of(
-      cells.begin(), cells.end(),
-      [&, k = old_pivots](auto cell) mutable { return pivots_[k++].vector[cell] == 1; });
-  for (std::size_t m = 0; m < basis.size() && !unimodular; ++m) {
+  Vectors extensions;
+  for (const Move& move : moves) {
     Vector rest(cells_.size());  // the lattice vector found so far, minus the move
-    for (const auto [place, count] : basis[m]) rest[place] = -count;
+    for (const auto [place, count] : move) rest[place] = -count;
     for (std::size_t k = 0; k < rows.size(); ++k) {
-      const std::int64_t quotient =
-          floor_quotient(rest[pivots_[k].place], rows[k][pivots_[k].place]);
-      if (quotient == 0) continue;
-      add_multiple(rest, -quotient, rows[k]);
+      const std::size_t place = pivots_[k].place;
+      if (rest[place] == 0) continue;
+      add_multiple(rest, -nearest_quotient(rest[place], rows[k][place]), rows[k]);
       budget_.spend(rest.size());
     }
-    for (auto place = static_cast<std::uint32_t>(old_cells); place < rest.size(); ++place) {
-      if (rest[place] != 0) basis[m].push_back({place, narrow(rest[place])});
-    }
+    extensions.emplace_back(rest.begin() + static_cast<std::ptrdiff_t>(known), rest.end());
   }
-  // These are non-negative and their sum is positive in every new cell, so they lift any path clear
-  // of the new constraints.
-  for (std::size_t k = old_pivots; k < rows.size(); ++k) basis.push_back(sparse(rows[k]));
+  return extensions;
 }
 
 void Projection::add_determined(std::size_t cell, const Vector& relation, Moves& moves) {

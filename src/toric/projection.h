@@ -19,9 +19,10 @@ class Projection {
   // Whether the listed cells of a lattice vector determine its entry in `cell`.
   bool determines(std::size_t cell) const;
 
-  // Lists `cells`, none of which may be determined by those before it. Turns a Markov basis of the
-  // old projection into one of the new.
-  void add_free(const std::vector<std::size_t>& cells, Moves& basis);
+  // Lists `cells`, none of which may be determined by those before it. Returns true if each can
+  // change by 1 on its own: then their unit vectors extend `basis`, a Markov basis of the old
+  // projection, to one of the new. Otherwise it extends `basis` itself.
+  bool add_free(const std::vector<std::size_t>& cells, Moves& basis);
 
   // Lists a cell that `relation`, which the lattice is orthogonal to, determines, and gives `moves`
   // their entries in it.
@@ -35,6 +36,12 @@ class Projection {
     std::size_t place;  // of its first non-zero entry, which is positive
     Vector vector;
   };
+
+  // Lists a cell that is not determined. Returns the least positive entry that a hidden vector had.
+  std::int64_t add_pivot(std::size_t cell);
+
+  // For moves of the first `known` cells, entries in the others that make them lattice vectors.
+  Vectors extend(const Moves& moves, std::size_t known) const;
 
   // With `hidden_`, a basis of the lattice in echelon form.
   std::vector<Pivot> pivots_;

@@ -10,27 +10,44 @@ namespace {
 
 using Cells = std::vector<std::size_t>;
 
-void make_primitive(Vector& vector) {
-  std::int64_t divisor = 0;
-  for (const std::int64_t entry : vector) {
-    if (entry != 0) divisor = std::gcd(divisor, entry);
-    if (divisor == 1) return;
+// Entries are as large as the matrix's minors, and two are multiplied before common factors go.
+#ifdef __SIZEOF_INT128__
+__extension__ using Wide = __int128;
+#else
+using Wide = std::int64_t;
+#endif
+
+// a * b - c * d.
+Wide cross(std::int64_t a, std::int64_t b, std::int64_t c, std::int64_t d) {
+  Wide left = 0;
+  Wide right = 0;
+  if (__builtin_mul_overflow(a, b, &left) || __builtin_mul_overflow(c, d, &right) ||
+      __builtin_sub_overflow(left, right, &left)) {
+    throw_overflow();
   }
-  if (divisor == 0) return;
-  for (std::int64_t& entry : vector) entry /= divisor;
+  return left;
+}
+
+// target = (scale * target - factor * source) / the greatest common divisor of that.
+void combine(Vector& target, std::int64_t scale, std::int64_t factor, const Vector& source) {
+  const auto entry = [&](std::size_t i) { return cross(scale, target[i], factor, source[i]); };
+  Wide divisor = 0;
+  for (std::size_t i = 0; i < target.size() && divisor != 1; ++i) {
+    for (Wide rest = entry(i); rest != 0;) rest = std::exchange(divisor, rest) % rest;
+    if (divisor < 0) divisor = -divisor;
+  }
+  for (std::size_t i = 0; i < target.size(); ++i) {
+    const Wide value = divisor > 1 ? entry(i) / divisor : entry(i);
+    if (value > INT64_MAX || value < -INT64_MAX) throw_overflow();
+    target[i] = static_cast<std::int64_t>(value);
+  }
 }
 
 // Makes target[cell] zero by adding a multiple of `pivot` to a positive multiple of `target`.
 void cancel(Vector& target, const Vector& pivot, std::size_t cell, Budget& budget) {
   if (target[cell] == 0) return;
   const std::int64_t divisor = std::gcd(target[cell], pivot[cell]) * (pivot[cell] < 0 ? -1 : 1);
-  const std::int64_t factor = -target[cell] / divisor;
-  const std::int64_t scale = pivot[cell] / divisor;
-  if (scale != 1) {
-    for (std::int64_t& entry : target) entry = add_product(0, scale, entry);
-  }
-  add_multiple(target, factor, pivot);
-  make_primitive(target);
+  combine(target, pivot[cell] / divisor, target[cell] / divisor, pivot);
   budget.spend(2 * target.size());
 }
 
@@ -60,8 +77,7 @@ void purify(Vector& relation, Vectors& rows, const Cells& cells, Budget& budget)
       if (row[probe] < 0) negate(row);
       std::size_t first = probe;  // to reach zero
       for (const std::size_t cell : cells) {
-        if (row[cell] > 0 && add_product(0, relation[cell], row[first]) <
-                                 add_product(0, relation[first], row[cell])) {
+        if (row[cell] > 0 && cross(relation[cell], row[first], relation[first], row[cell]) < 0) {
           first = cell;
         }
       }
@@ -89,9 +105,8 @@ Vector least_relation(Vectors rows, Vector start, const Vector& degree, std::siz
   for (const std::size_t i : inside) {
     if (relation[i] < 0) times = std::max(times, (-relation[i] - 1) / degree[i] + 1);
   }
-  add_multiple(relation, times, degree);
+  combine(relation, 1, -times, degree);
   purify(relation, rows, inside, budget);
-  make_primitive(relation);
   return relation;
 }
 

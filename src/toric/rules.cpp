@@ -5,18 +5,19 @@
 namespace exactmarkov::toric {
 
 void Rules::add(const Move& move) {
+  const Id rule = size();
   for (const int sign : {1, -1}) {
-    std::vector<Word>& supports = sign > 0 ? lead_supports_ : tail_supports_;
-    const std::size_t start = supports.size();
-    supports.resize(start + words_);
     for (const auto [cell, count] : move) {
-      if (sign * count < 0) continue;
-      terms_.push_back({cell, sign * count});
-      supports[start + cell / 64] |= bit_of(cell);
+      if (sign * count > 0) terms_.push_back({cell, sign * count});
     }
     starts_.push_back(terms_.size());
   }
-  index(size() - 1);
+  tail_supports_.resize(words_ * size());
+  for (const Term& term : tail(rule)) {
+    tail_supports_[words_ * rule + term.cell / 64] |= bit_of(term.cell);
+  }
+  slices_.add(rule, lead(rule));
+  index(rule);
 }
 
 void Rules::index(Id rule) {
@@ -76,11 +77,11 @@ bool Rules::rewrite(Point& point, std::uint64_t& work) const {
 }
 
 double Rules::bytes() const {
-  return static_cast<double>(sizeof(Term) * terms_.capacity() +
-                             sizeof(std::size_t) * starts_.capacity() +
-                             2 * sizeof(Word) * lead_supports_.capacity() +
-                             sizeof(std::vector<Branch>) * nodes_.capacity() +
-                             2 * sizeof(Branch) * (nodes_.size() + size()));
+  return slices_.bytes() + static_cast<double>(sizeof(Term) * terms_.capacity() +
+                                               sizeof(std::size_t) * starts_.capacity() +
+                                               sizeof(Word) * tail_supports_.capacity() +
+                                               sizeof(std::vector<Branch>) * nodes_.capacity() +
+                                               2 * sizeof(Branch) * (nodes_.size() + size()));
 }
 
 }  // namespace exactmarkov::toric

@@ -7,6 +7,7 @@
 
 #include "toric/moves.h"
 #include "toric/point.h"
+#include "toric/slices.h"
 
 namespace exactmarkov::toric {
 
@@ -23,7 +24,8 @@ class Rules {
  public:
   using Id = std::uint32_t;
 
-  explicit Rules(std::size_t cells) : cells_(cells), words_(words_for(cells)), nodes_(cells) {}
+  explicit Rules(std::size_t cells)
+      : cells_(cells), words_(words_for(cells)), slices_(cells), nodes_(cells) {}
 
   // The move's positive part, which must not be empty, is the lead.
   void add(const Move& move);
@@ -34,7 +36,7 @@ class Rules {
 
   Terms lead(Id rule) const { return part(std::size_t{2} * rule); }
   Terms tail(Id rule) const { return part(std::size_t{2} * rule + 1); }
-  const Word* lead_support(Id rule) const { return &lead_supports_[words_ * rule]; }
+  const Slices& slices() const { return slices_; }
   const Word* tail_support(Id rule) const { return &tail_supports_[words_ * rule]; }
 
   // The lead must divide `point` at least `times` times.
@@ -67,8 +69,8 @@ class Rules {
   std::size_t words_;
   std::vector<Term> terms_;
   std::vector<std::size_t> starts_{0};
-  std::vector<Word> lead_supports_;
   std::vector<Word> tail_supports_;
+  Slices slices_;
   std::vector<std::vector<Branch>> nodes_;
 };
 

@@ -1,0 +1,38 @@
+test_that("moves are written as binomials and as changes", {
+  basis <- markov_basis(rbind(1, 0:3))
+  expect_equal(format(basis, type = "binomial"), c("x1*x3 - x2^2", "x1*x4 - x2*x3", "x2*x4 - x3^2"))
+  expect_equal(format(basis, type = "cells")[1], "[1] +1, [2] -2, [3] +1")
+  named <- markov_basis(rbind(1, c("{a}" = 0, "b c" = 1, "%d" = 100000)))
+  expect_equal(format(named), "x[{a}]^99999*x[%d] - x[b c]^100000")
+  expect_output(print(named), "1 of degree 100000\n  x[{a}]^99999", fixed = TRUE)
+  expect_equal(format(markov_basis(diag(2))), character())
+})
+
+test_that("tidy() lists the non-zero entries of the matrix", {
+  basis <- markov_basis(toric_no_three_way(c(2, 3, 3)))
+  entries <- tidy(basis)
+  moves <- as.matrix(basis)
+  expect_type(moves, "integer")
+  expect_named(entries, c("move", "cell", "change"))
+  expect_identical(entries$change, moves[moves != 0])
+  expect_identical(entries$change, moves[cbind(entries$cell, entries$move)])
+})
+
+test_that("the printout counts the moves and shows the first", {
+  a <- toric_no_three_way(c(2, 3, 3))
+  lines <- capture.output(print(markov_basis(a), n = 2))
+  expect_equal(lines[c(1, 2, 5)], c(
+    "A minimal Markov basis of 15 moves on 18 cells", "9 of degree 4, 6 of degree 6",
+    "  ... and 13 more moves"
+  ))
+  expect_length(capture.output(print(markov_basis(a), n = Inf)), 17)
+  expect_output(print(lattice_basis(a)), "A lattice basis of 4 moves")
+  expect_output(print(markov_basis(diag(1))), "^A minimal Markov basis of 0 moves on 1 cell$")
+})
+
+test_that("a matrix too large for the memory is refused", {
+  skip_if_not_installed("withr")
+  basis <- markov_basis(toric_margins(c(4, 4), 1:2))
+  withr::local_options(exactmarkov.memory = 1000)
+  expect_error(as.matrix(basis), "tidy", class = "exactmarkov_error_limit")
+})
