@@ -37,6 +37,14 @@ cpp_published_posterior <- function(sets, log_weights, options, session) {
     .Call(`_exactmarkov_cpp_published_posterior`, sets, log_weights, options, session)
 }
 
+cpp_fast_posterior <- function(sets, log_weights, options, session) {
+    .Call(`_exactmarkov_cpp_fast_posterior`, sets, log_weights, options, session)
+}
+
+cpp_largest_part <- function(parents, threads) {
+    .Call(`_exactmarkov_cpp_largest_part`, parents, threads)
+}
+
 cpp_sum_over_members <- function(sets, values) {
     .Call(`_exactmarkov_cpp_sum_over_members`, sets, values)
 }

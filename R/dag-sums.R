@@ -32,7 +32,7 @@ sum_over_dags <- function(sets, log_weights, settings, threads, progress, call) 
 # Every share holds the same sums, but for its own part of the v-structures.
 sum_share_of_dags <- function(share, sets, log_weights, settings, threads, progress, call) {
   binding <- switch(settings$algorithm,
-    fast = cpp_published_posterior,
+    fast = cpp_fast_posterior,
     published = cpp_published_posterior
   )
   run_core(binding, sets, log_weights, c(settings, share = share),
@@ -48,11 +48,4 @@ as_probability <- function(x) {
 resolve_kernel <- function(call = caller_env()) {
   kernel <- getOption("exactmarkov.kernel", cpp_kernels()[1])
   rlang::arg_match0(kernel, cpp_kernels(), "exactmarkov.kernel", error_call = call)
-}
-
-check_posterior_size <- function(allowed, n_parent_sets, settings, threads, call) {
-  bytes <- 16 * 2^nrow(allowed) * (2 * nrow(allowed) + 2 + 4 * threads)
-  if (bytes > settings$memory) {
-    raise_error("limit", "The sums need {format_bytes(bytes)}.", call)
-  }
 }

@@ -126,6 +126,30 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_fast_posterior
+Rcpp::List cpp_fast_posterior(const Rcpp::List& sets, const Rcpp::List& log_weights, const Rcpp::List& options, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_fast_posterior(SEXP setsSEXP, SEXP log_weightsSEXP, SEXP optionsSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sets(setsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type log_weights(log_weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fast_posterior(sets, log_weights, options, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_largest_part
+Rcpp::List cpp_largest_part(const std::vector<double>& parents, int threads);
+RcppExport SEXP _exactmarkov_cpp_largest_part(SEXP parentsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type parents(parentsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_largest_part(parents, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_sum_over_members
 std::vector<double> cpp_sum_over_members(const std::vector<double>& sets, const std::vector<double>& values);
 RcppExport SEXP _exactmarkov_cpp_sum_over_members(SEXP setsSEXP, SEXP valuesSEXP) {
@@ -347,6 +371,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_network_enumerate", (DL_FUNC) &_exactmarkov_cpp_network_enumerate, 3},
     {"_exactmarkov_cpp_network_advance", (DL_FUNC) &_exactmarkov_cpp_network_advance, 3},
     {"_exactmarkov_cpp_published_posterior", (DL_FUNC) &_exactmarkov_cpp_published_posterior, 4},
+    {"_exactmarkov_cpp_fast_posterior", (DL_FUNC) &_exactmarkov_cpp_fast_posterior, 4},
+    {"_exactmarkov_cpp_largest_part", (DL_FUNC) &_exactmarkov_cpp_largest_part, 2},
     {"_exactmarkov_cpp_sum_over_members", (DL_FUNC) &_exactmarkov_cpp_sum_over_members, 2},
     {"_exactmarkov_cpp_local_scores", (DL_FUNC) &_exactmarkov_cpp_local_scores, 9},
     {"_exactmarkov_cpp_score_triangle", (DL_FUNC) &_exactmarkov_cpp_score_triangle, 3},

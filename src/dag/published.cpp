@@ -123,7 +123,8 @@ Posterior published_posterior(const Weights& weights, Wanted wanted, const Worke
   Monitor& monitor = workers.monitor;
   monitor.begin("Summing over DAGs", n + (wanted.v_structures ? n * n : 0));
   std::vector<Table> tables(n);
-  parallel_for(n, workers, [&](std::size_t j, std::size_t) { tables[j] = sum_within(weights[j], n); });
+  parallel_for(n, workers,
+               [&](std::size_t j, std::size_t) { tables[j] = sum_within(weights[j], n); });
   Sums a;
   for (const Table& table : tables) a.push_back(&table);
   const Table heads = sum_heads(a, monitor);

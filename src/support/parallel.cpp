@@ -18,7 +18,10 @@ void parallel_for(std::size_t tasks, const Workers& workers,
   };
   const auto work = [&](std::size_t worker) {
     try {
-      for (std::size_t task = next++; task < tasks && !failed; task = next++) {
+      // A task that is taken is always begun, unless all is cancelled: others may await it.
+      while (!failed) {
+        const std::size_t task = next++;
+        if (task >= tasks) break;
         workers.monitor.check();
         body(task, worker);
       }

@@ -1,0 +1,42 @@
+// The memory that the fast algorithm takes, in bytes.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <exception>
+
+#include "dag/sums.h"
+
+namespace exactmarkov::dag {
+
+// Thrown when the blocks that survive pruning outgrow the memory allowed.
+struct OutOfBudget : std::exception {};
+
+// The forward pass hands out the sets in at most 2^chunk_bits chunks, by their highest nodes.
+constexpr std::size_t chunk_bits = 7;
+
+// What a part of `size` nodes needs however much is pruned: the order bound and the index of
+// blocks, and each thread's chunk.
+inline double fixed_bytes(std::size_t size, std::size_t threads) {
+  const double blocks = std::ldexp(1.0, static_cast<int>(std::max(size, low_nodes) - low_nodes));
+  const double chunks = std::ldexp(static_cast<double>(threads), -static_cast<int>(chunk_bits));
+  return blocks * (sizeof(EightExponents) + lanes + std::min(chunks, 1.0) * (sizeof(Eight) + 4));
+}
+
+// Each thread's working copies of a block's values, when it reads features off the sums.
+constexpr std::size_t working_bytes = 3 * sizeof(Eight);
+
+// What each surviving block adds.
+inline double block_bytes(double free_nodes, std::size_t threads) {
+  return sizeof(Block) + sizeof(Eight) + (free_nodes + low_nodes) * sizeof(Step) +
+         static_cast<double>(threads * working_bytes);
+}
+
+// What a part needs when nothing is pruned.
+inline double dense_bytes(std::size_t size, std::size_t threads) {
+  const auto high = static_cast<double>(std::max(size, low_nodes) - low_nodes);
+  return fixed_bytes(size, threads) + std::exp2(high) * block_bytes(high / 2, threads);
+}
+
+}  // namespace exactmarkov::dag

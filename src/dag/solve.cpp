@@ -1,0 +1,104 @@
+#include "dag/solve.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <string>
+
+#include "dag/footprint.h"
+
+namespace exactmarkov::dag {
+namespace {
+
+Big sum_within(const PartNode& node, NodeSet set) {
+  Big sum;
+  for (const Choice& choice : node.choices) {
+    if (is_within(choice.inner, set)) sum += choice.weight;
+  }
+  return sum;
+}
+
+// A lower bound on Z: the weight of the DAGs that fit one order, picked greedily by the bound.
+Big greedy_weight(const Part& part, const OrderBound& bound) {
+  NodeSet placed = bound.best_roots;
+  Big weight = part.root_weight(placed);
+  while (placed != first_nodes(part.nodes.size())) {
+    std::pair<Big, std::size_t> best;
+    for (const std::size_t node : Members(first_nodes(part.nodes.size()) & ~placed)) {
+      const Big rest(1, bound.at(placed | singleton(node)));
+      best = std::max(best, {sum_within(part.nodes[node], placed) * rest, node});
+    }
+    const PartNode& next = part.nodes[best.second];
+    weight *= sum_within(next, placed) + next.root_weight;
+    placed |= singleton(best.second);
+  }
+  return weight;
+}
+
+// How the bounds on dropped terms add up to one on probabilities: see vignette("methods-dags").
+double amplification(const Sums& sums) {
+  return 200 * sums.excess * static_cast<double>(sums.part.nodes.size() + 1);
+}
+
+std::string gigabytes(double bytes) {
+  std::array<char, 32> text{};
+  std::snprintf(text.data(), text.size(), "%.3g GB", bytes / 1e9);
+  return text.data();
+}
+
+[[noreturn]] void refuse(const Part& part, const FastOptions& options, const char* need,
+                         double bytes) {
+  throw LimitError("The sum over " + std::to_string(part.real_nodes) + " variables needs " + need +
+                   " " + gigabytes(bytes) + " of memory, and `memory` allows " +
+                   gigabytes(static_cast<double>(options.memory)) +
+                   ". Raise `memory` or `tolerance`, give `tiers`, or use fewer variables.");
+}
+
+}  // namespace
+
+const Kernel& kernel_for([[maybe_unused]] Simd simd) {
+#ifdef EXACTMARKOV_X86
+  if (simd == Simd::avx512) return avx512_kernel();
+  if (simd == Simd::avx2) return avx2_kernel();
+#endif
+  return portable_kernel();
+}
+
+Sums solve(const Part& part, const FastOptions& options, const Workers& workers) {
+  const std::size_t size = part.nodes.size();
+  const double fixed = fixed_bytes(size, workers.threads);
+  if (fixed > static_cast<double>(options.memory)) refuse(part, options, "at least", fixed);
+  const Kernel& kernel = kernel_for(options.simd);
+  Sums sums(part);
+  sums.bound = kernel.bound_orders(part, workers);
+  const Big least_total = greedy_weight(part, sums.bound);
+  sums.reference = least_total.exponent();
+
+  // The first threshold rests on a guess at the number of terms that fall just below it.
+  const double budget = std::max(options.tolerance, least_tolerance) / 2;
+  const double guess = std::pow(2.0, static_cast<double>(size));
+  sums.threshold = options.tolerance == 0 && part.narrow ? 0 : budget / amplification(sums) / guess;
+  while (true) {
+    try {
+      kernel.sum_heads(sums, options.memory, workers);
+    } catch (const OutOfBudget&) {
+      refuse(part, options, "up to", dense_bytes(size, workers.threads));
+    }
+    sums.excess = 1;
+    sums.roundings = 0;
+    kernel.sum_tails(sums, workers);
+    const double error = pruning_error(sums);
+    if (error <= budget) return sums;
+    sums.threshold *= std::min(budget / error, 1.0) / 4;
+  }
+}
+
+double pruning_error(const Sums& sums, double more) {
+  return amplification(sums) * (sums.dropped + more) / std::abs(sums.total_bounded());
+}
+
+double rounding_error(const Sums& sums) {
+  return 4 * unit_roundoff * sums.roundings / std::abs(sums.total());
+}
+
+}  // namespace exactmarkov::dag

@@ -1,0 +1,30 @@
+// Runs the passes over one part, pruning as far as a tolerance allows.
+#pragma once
+
+#include <cstddef>
+
+#include "dag/sums.h"
+
+namespace exactmarkov::dag {
+
+struct FastOptions {
+  double tolerance;
+  std::size_t memory;
+  Simd simd;
+};
+
+// A tolerance of 0 still drops what is too small for a double to add to a probability.
+constexpr double least_tolerance = 1e-90;
+
+const Kernel& kernel_for(Simd simd);
+
+// H, R and K, with a pruning error of at most half the tolerance: the rest is left to the
+// v-structure pass.
+Sums solve(const Part& part, const FastOptions& options, const Workers& workers);
+
+// The most that pruning can have added to the error of a probability, if a later pass dropped
+// `more` besides; and the same for rounding.
+double pruning_error(const Sums& sums, double more = 0);
+double rounding_error(const Sums& sums);
+
+}  // namespace exactmarkov::dag

@@ -1,0 +1,120 @@
+// The sums of the fast algorithm over one part, and the kernels that fill them in.
+// vignette("methods-dags") defines a, b, H, R and K, and proves the error bound.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "dag/part.h"
+#include "support/parallel.h"
+#include "support/simd.h"
+
+namespace exactmarkov::dag {
+
+// A value for each set of a block.
+using Eight = std::array<double, lanes>;
+using EightExponents = std::array<std::int32_t, lanes>;
+
+// The stored exponent of zero.
+constexpr std::int32_t no_exponent = -(1 << 30);
+
+// What the sums keep about one node j at the sets U of one block.
+struct alignas(32) Step {
+  Eight mantissa;  // of a_j(U): in [1, 2) or 0, or the whole of it in a narrow part
+  Eight layers;    // K_j(U): the terms of R(U) whose layer holds j, in R(U)'s unit
+  EightExponents exponent;
+};
+
+// A block that survived pruning.
+struct alignas(32) Block {
+  Eight heads;  // H(U) times R(U)'s unit, over that of the total
+  Eight stuck;  // the bound on R(U)'s terms that start with a node outside `free`
+  Step* steps;  // for the low nodes, then for `free`
+  High high;
+  High free;  // the high nodes that may be in the next layer
+  std::uint32_t additions;
+
+  // Whether the block keeps a step for the node.
+  bool moves(std::size_t node) const { return contains(set_of(free, lanes - 1), node); }
+  Step& step(std::size_t node) const {
+    return steps[size_of(set_of(free, lanes - 1) & first_nodes(node))];
+  }
+};
+
+// An upper bound on R at every set, from the sum over node orders.
+struct OrderBound {
+  // R(U) <= 2^exponents[U]. Left uninitialised until each is computed.
+  std::unique_ptr<EightExponents[]> exponents;
+  // The set of roots whose orders weigh most.
+  NodeSet best_roots = 0;
+
+  std::int32_t at(NodeSet set) const { return exponents[high_of(set)][lane_of(set)]; }
+};
+
+struct Sums {
+  explicit Sums(const Part& summed) : part(summed) {}
+
+  const Part& part;
+  OrderBound bound;
+  // Bounds on terms are measured in units of 2^reference, and dropped below `threshold`.
+  std::int64_t reference = 0;
+  double threshold = 0;
+
+  std::vector<Block> blocks;  // sorted by `high`
+  std::vector<std::vector<Step>> steps;
+  // Where each block is in `blocks`, counting from 1; 0 if it was pruned.
+  std::vector<std::uint32_t> index;
+  std::vector<Eight> tails;  // R(U), by `index`
+  std::size_t bytes = 0;     // held by all of the above
+
+  // The bounds on what the passes dropped, the largest R over its bound (at least 1), and the
+  // sum of H R times the number of roundings that befall each.
+  double dropped = 0;
+  double excess = 1;
+  double roundings = 0;
+
+  // R(U) is held in units of 2^unit(U), and the total weight Z in units of 2^total_unit().
+  std::int64_t unit(NodeSet set) const { return part.narrow ? 0 : bound.at(set); }
+  std::int64_t total_unit() const { return part.narrow ? 0 : reference; }
+
+  // Z in its unit, and in that of the bounds. The block of all nodes must have survived.
+  double total() const { return blocks.back().heads.back() * tails.back().back(); }
+  double total_bounded() const { return Big(total(), total_unit() - reference).value(); }
+};
+
+// One job of the v-structure pass: the edges from each of `parents` to the part's node `child`.
+struct ShieldJob {
+  std::size_t child;
+  std::vector<std::size_t> parents;  // in the caller's numbering
+  // For each parent, the part's nodes that it may share with `child` as a common child.
+  std::vector<NodeSet> colliders;
+};
+
+struct ShieldResult {
+  // For each parent a, by the part's node v: the probability of a -> child, a -> v and child -> v.
+  std::vector<std::vector<double>> triangles;
+  double dropped = 0;
+};
+
+// The passes, compiled once for each instruction set. They run in this order.
+struct Kernel {
+  OrderBound (*bound_orders)(const Part&, const Workers&);
+  // Finds the blocks that matter, and H on them. Throws LimitError past `memory` bytes.
+  void (*sum_heads)(Sums&, std::size_t memory, const Workers&);
+  // Finds R and K.
+  void (*sum_tails)(Sums&, const Workers&);
+  // The probability of each of a node's `choices`.
+  std::vector<double> (*choice_probabilities)(const Sums&, std::size_t node, const Monitor&);
+  ShieldResult (*sum_shields)(const Sums&, const ShieldJob&, Monitor&);
+};
+
+const Kernel& portable_kernel();
+#ifdef EXACTMARKOV_X86
+const Kernel& avx2_kernel();
+const Kernel& avx512_kernel();
+#endif
+
+}  // namespace exactmarkov::dag

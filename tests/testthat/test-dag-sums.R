@@ -1,0 +1,134 @@
+regimes <- list(
+  flat = list(spread = 0.3),
+  varied = list(spread = 3),
+  holes = list(spread = 2, zeros = 0.5),
+  mostly_holes = list(spread = 2, zeros = 0.85),
+  near_empty = list(spread = 1, edge_cost = 12),
+  steep = list(spread = 60),
+  huge_range = list(spread = 3000, zeros = 0.2)
+)
+
+draw_weights <- function(n, regime, ...) do.call(random_weights, c(n = n, regime, list(...)))
+
+# Weights of thousands of nats that leave real doubt: all DAGs of a class tie, as with real scores.
+tied_weights <- function(n, rows, max_parents = 3) {
+  x <- matrix(rnorm(rows * n), rows)
+  for (j in seq_len(n)[-1]) x[, j] <- x[, j] + x[, sample.int(j - 1, 1)] * runif(1, 0, 2)
+  scores <- local_scores(as.data.frame(x), max_parents = max_parents)
+  list(sets = scores$sets, log_weights = scores$log_scores)
+}
+
+test_that("the oracle lists every DAG once", {
+  expect_equal(vapply(1:5, function(n) nrow(unique(all_dags(n))), 0), c(1, 3, 25, 543, 29281))
+})
+
+test_that("both algorithms and every kernel match the sum over all DAGs", {
+  set.seed(1)
+  for (n in 1:5) {
+    cases <- c(lapply(regimes, draw_weights, n = n), tied = list(tied_weights(n, 2000, n - 1)))
+    for (name in names(cases)) {
+      truth <- sum_over_all_dags(cases[[name]]$sets, cases[[name]]$log_weights)
+      runs <- c(
+        published = list(sum_dags(cases[[name]], "published")),
+        sapply(cpp_kernels(), function(k) sum_dags(cases[[name]], kernel = k), simplify = FALSE)
+      )
+      for (run in names(runs)) {
+        label <- paste(n, "nodes,", name, "weights,", run)
+        # The oracle adds logs of size 1e4, which costs it about 1e-12.
+        expect_lt(largest_gap(runs[[run]], truth), 1e-11, label = label)
+        expect_equal(runs[[run]]$log_normalizer, truth$log_normalizer, tolerance = 1e-12)
+      }
+    }
+  }
+})
+
+test_that("the two algorithms agree within their bounds", {
+  set.seed(2)
+  cases <- c(lapply(regimes, draw_weights, n = 9, max_parents = 3), list(tied_weights(10, 3000)))
+  for (weights in cases) {
+    published <- sum_dags(weights, "published")
+    fast <- sum_dags(weights)
+    expect_lte(largest_gap(fast, published), fast$error_bound + published$error_bound)
+    expect_lt(largest_gap(fast, published), 1e-11)
+    expect_equal(fast$log_normalizer, published$log_normalizer, tolerance = 1e-12)
+  }
+})
+
+test_that("kernels agree, and threads change nothing at all", {
+  set.seed(3)
+  for (weights in list(random_weights(13, 1, 0.1, 2), tied_weights(14, 1000))) {
+    for (tolerance in c(0, 1e-9)) {
+      portable <- sum_dags(weights, tolerance = tolerance, kernel = "portable")
+      for (kernel in cpp_kernels()) {
+        two <- sum_dags(weights, tolerance = tolerance, kernel = kernel, threads = 2L)
+        expect_lt(largest_gap(two, portable), 1e-11)
+      }
+      expect_identical(two, portable)
+    }
+  }
+})
+
+test_that("the error bound holds the true error and keeps within the tolerance", {
+  set.seed(4)
+  cases <- c(
+    lapply(regimes, draw_weights, n = 12, max_parents = 2),
+    lapply(c(30, 200, 2000), tied_weights, n = 13)
+  )
+  largest <- 0
+  for (weights in cases) {
+    exact <- sum_dags(weights)
+    for (tolerance in c(0.1, 1e-3, 1e-7)) {
+      pruned <- sum_dags(weights, tolerance = tolerance)
+      gap <- largest_gap(pruned, exact)
+      largest <- max(largest, gap)
+      expect_lte(gap, pruned$error_bound + exact$error_bound)
+      expect_lte(pruned$error_bound, tolerance + exact$error_bound)
+      expect_lte(abs(pruned$log_normalizer - exact$log_normalizer), pruned$error_bound + 1e-10)
+    }
+  }
+  expect_gt(largest, 1e-4)
+})
+
+test_that("with all weights 1 the total is the number of labelled DAGs", {
+  counts <- c(1, 3, 25, 543, 29281, 3781503, 1138779265, 783702329343, 1213442454842881)
+  for (n in seq_along(counts)) {
+    expect_equal(sum_dags(random_weights(n, spread = 0))$log_normalizer, log(counts[n]))
+  }
+})
+
+test_that("near-empty graphs lose nothing to cancellation", {
+  # When weights depend only on the number of parents, a recurrence in |S| alone gives the total.
+  sums <- sum_dags(random_weights(18, 0, max_parents = 2, edge_cost = 12), tolerance = 1e-12)
+  expect_lt(abs(sums$log_normalizer - 0.00188011742508), 1e-13)
+})
+
+test_that("independent parts combine into the same answer", {
+  set.seed(5)
+  for (tiers in list(c(1, 1, 2, 2, 2), c(2, 1, 3, 2, 3), c(1, 2, 3, 4, 5), c(2, 2, 2, 2, 1))) {
+    for (regime in regimes[c("flat", "varied", "steep")]) {
+      weights <- draw_weights(5, regime)
+      for (node in 1:5) {
+        later <- sum(2^(which(tiers > tiers[node]) - 1))
+        weights$log_weights[[node]][bitwAnd(weights$sets[[node]], later) > 0] <- -Inf
+      }
+      truth <- sum_over_all_dags(weights$sets, weights$log_weights)
+      expect_lt(largest_gap(sum_dags(weights), truth), 1e-12)
+    }
+  }
+  weights <- random_weights(10, 2, max_parents = 3)
+  for (node in 1:4) weights$log_weights[[node]][weights$sets[[node]] >= 16] <- -Inf
+  expect_lt(largest_gap(sum_dags(weights), sum_dags(weights, "published")), 1e-12)
+})
+
+test_that("weights that admit no DAG are refused", {
+  cycle <- list(sets = list(2, 1), log_weights = list(0, 0))
+  for (algorithm in c("fast", "published")) {
+    expect_error(sum_dags(cycle, algorithm), "No DAG", class = "exactmarkov_error_input")
+  }
+})
+
+test_that("sums that outgrow the memory allowed stop with what they need", {
+  set.seed(6)
+  weights <- random_weights(14, 0.1, max_parents = 2)
+  expect_error(sum_dags(weights, memory = 1e6), "needs up to", class = "exactmarkov_error_limit")
+})
