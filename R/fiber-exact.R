@@ -32,13 +32,14 @@ fiber_exact <- function(problem, measures, method, control) {
   if (keep_points) {
     census <- fiber_recount(census, measures)
   }
-  p <- pmin(1, fiber_tail(census$greater, census$less, control$alternative))
+  p <- fiber_tail(census$greater, census$less, control$alternative)
+  p <- pmin(1, pmax(p, .Machine$double.xmin))
   list(
     estimates = tibble::tibble(
       p.value = p, p.std.error = 0, p.conf.low = p, p.conf.high = p,
       constant = census$greater >= 1 & census$less >= 1 &
         apply(census$sample >= measures$rows$low & census$sample <= measures$rows$high, 1, all),
-      unseen = p == 0
+      unseen = p < 1e-300
     ),
     summary = fiber_summary(problem, "enumerate", fiber_size = census$size),
     distribution = list(values = census$sample, weight = census$sample_weight)

@@ -111,7 +111,7 @@ table_term_rows <- function(term, shape, cells, named) {
       if (length(term$factors)) {
         list(table_cell_names(shape, cells[match(seq_len(rows), row)], term$factors))
       },
-      sprintf("linear(%s)", names(shape$levels)[term$linear])
+      as.list(sprintf("linear(%s)", names(shape$levels)[term$linear]))
     )
     names <- if (length(parts)) do.call(paste, c(parts, sep = ",")) else "total"
   }

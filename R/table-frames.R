@@ -81,13 +81,6 @@ table_columns <- function(columns, model, call) {
   if (length(short) > 0) {
     raise_error("model", "{.code {short[1]}} does not give a value for each row of {.arg x}.", call)
   }
-  scored <- unlist(lapply(model$terms, function(term) names(term$scores)))
-  for (name in intersect(scored, names(Filter(is.character, columns)))) {
-    raise_warning("order", c(
-      "{.field {name}} is text, so {.fn linear} scores its levels in alphabetical order.",
-      i = "Make it a factor with its levels in the order that you mean."
-    ))
-  }
   columns
 }
 

@@ -61,7 +61,7 @@ table_check_cells <- function(cells, call) {
   }
   if (cells > table_max_cells) {
     raise_error("limit", c(
-      "The table has {format(cells, big.mark = ',')} cells, and the limit is
+      "The table has {fiber_count(cells)} cells, and the limit is
        {fiber_count(table_max_cells)}.",
       i = "Merge levels, or leave out a variable that has many."
     ), call)

@@ -3,15 +3,15 @@
 # The most cells on which a lattice is reduced.
 table_lattice_cells <- 1500
 
-table_lattice_moves <- function(problem, call) {
+table_lattice_moves <- function(problem, call, most = table_lattice_cells) {
   spec <- problem$spec
   cells <- problem$cells
-  is_small <- length(cells) <= table_lattice_cells
+  is_small <- length(cells) <= most
   if (length(spec$scored) > 0 || (!is.null(spec$extra) && is.null(spec$held))) {
     if (!is_small) {
       raise_error("limit", c(
         "The table has {fiber_count(length(cells))} cells with a positive fit.",
-        i = "The walk allows {fiber_count(table_lattice_cells)} unless the model is given by margins."
+        i = "The walk allows {fiber_count(most)} unless the model is given by margins."
       ), call)
     }
     return(table_reduced_moves(problem, call))

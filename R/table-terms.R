@@ -94,10 +94,10 @@ table_atom <- function(expression, formula, variables, arg, call) {
     scores <- if (length(expression) == 3) eval(expression[[3]], rlang::f_env(formula))
     expression <- expression[[2]]
   }
-  if (is.symbol(expression) || !any(all.vars(expression) %in% variables)) {
+  name <- if (is.symbol(expression)) as.character(expression) else deparse1(expression)
+  if (!any(c(name, all.vars(expression)) %in% variables)) {
     check_known_nodes(all.vars(expression), variables, arg, call)
   }
-  name <- if (is.symbol(expression)) as.character(expression) else deparse1(expression)
   list(name = name, variable = expression, is_linear = is_linear, scores = scores)
 }
 
@@ -114,6 +114,7 @@ table_resolve_terms <- function(model, shape, arg, call) {
            {.fn marginSums}."
     ), call)
   }
+  table_warn_text_scores(model, shape)
   terms <- lapply(model$terms, function(term) {
     linear <- match(names(term$scores), variables)
     scores <- Map(table_scores, term$scores, variables[linear], shape$dim[linear], list(call))
@@ -129,6 +130,17 @@ table_resolve_terms <- function(model, shape, arg, call) {
     margins = if (length(margins)) margins[is_largest] else list(integer()),
     scored = terms[is_scored]
   )
+}
+
+table_warn_text_scores <- function(model, shape) {
+  scored <- unlist(lapply(model$terms, function(term) names(term$scores)))
+  text <- Filter(function(values) is.character(values) && length(values) > 2, shape$form$values)
+  for (name in intersect(scored, names(text))) {
+    raise_warning("order", c(
+      "{.field {name}} is text, so {.fn linear} scores its levels in alphabetical order.",
+      i = "Make it a factor with its levels in the order that you mean."
+    ))
+  }
 }
 
 table_scores <- function(scores, name, levels, call) {

@@ -15,6 +15,12 @@ constexpr double kSmallestMean = 1e-280;
 
 std::size_t row_start(std::size_t row) { return row * (row + 1) / 2; }
 
+// Not negative, and congruent to `x`.
+std::uint64_t residue(std::int64_t x) {
+  constexpr auto kModulus = static_cast<std::int64_t>(kPrime);
+  return static_cast<std::uint64_t>(x % kModulus + kModulus);
+}
+
 std::uint64_t inverse_modulo(std::uint64_t x) {
   std::uint64_t result = 1;
   for (std::uint64_t power = kPrime - 2; power > 0; power >>= 1U, x = x * x % kPrime) {
@@ -44,7 +50,7 @@ std::vector<bool> independent_rows(const Sparse& design, const Monitor& monitor)
     for (const Entry& a : design[cell]) {
       for (const Entry b : Line{design[cell].first, &a + 1}) {
         std::uint64_t& sum = gram[row_start(a.index) + b.index];
-        sum = (sum + static_cast<std::uint64_t>(std::int64_t{a.value} * b.value)) % kPrime;
+        sum = (sum + residue(std::int64_t{a.value} * b.value)) % kPrime;
       }
     }
   }
