@@ -134,12 +134,15 @@ network_matrix_shell <- function(x, network) {
     } else if (is_named) {
       list(network$labels[layout$rows], network$labels[layout$columns])
     },
-    one = if (is.matrix(x)) as.vector(1, typeof(x)) else if (network_is_logical(x)) TRUE else 1
+    one = as.vector(1, network_entry_type(x))
   ))
 }
 
-network_is_logical <- function(x) {
-  inherits(x, c("lMatrix", "nMatrix")) || is.data.frame(x) && is.logical(x[[ncol(x)]])
+network_entry_type <- function(x) {
+  if (is.data.frame(x)) {
+    return(typeof(x[[ncol(x)]]))
+  }
+  if (is.matrix(x)) typeof(x) else if (inherits(x, c("lMatrix", "nMatrix"))) "logical" else "double"
 }
 
 network_matrix_decoder <- function(shell, size) {

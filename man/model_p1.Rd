@@ -110,8 +110,9 @@ probability, so the walk is irreducible.
 
 Most steps stay within the fiber: switches of two one-way ties or of two mutual dyads and, under
 constant reciprocation, a move with a Hastings correction that passes one end of a mutual dyad to
-another node. Without degrees, a step moves one tie to a free place between the same two blocks,
-which is symmetric and reaches every arrangement.
+another node. A few steps pick up to eight nodes, and redraw the ties among them uniformly from
+all the ways that stay on the fiber. Without degrees, a step moves one tie to a free place
+between the same two blocks, which is symmetric and reaches every arrangement.
 
 Irreducibility does not say how fast a walk mixes. It is slow when structural zeros block nearly
 every switch; \link[=tidy.fiber_test]{glance()} shows the acceptance rate and effective sample size.

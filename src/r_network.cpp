@@ -39,10 +39,14 @@ graph::FitTable read_fit(const Rcpp::List& fit) {
           Rcpp::as<double>(fit["empty_pearson"])};
 }
 
+double read_log_likelihood(const Rcpp::List& core) {
+  const Rcpp::List fit = core["fit"];
+  return Rcpp::as<double>(fit["log_likelihood"]);
+}
+
 std::optional<graph::Alternative> read_alternative(const Rcpp::List& core) {
   if (Rf_isNull(core["larger"])) return {};
-  const Rcpp::List fit = core["fit"];
-  return graph::Alternative{read_model(core["larger"], core["zeros"]), fit["log_likelihood"]};
+  return graph::Alternative{read_model(core["larger"], core["zeros"]), read_log_likelihood(core)};
 }
 
 struct Problem {
@@ -63,13 +67,14 @@ Rcpp::List cpp_network_fit(const Rcpp::List& core, const Rcpp::List& session) {
   const graph::Model model = read_model(core["terms"], core["zeros"]);
   const graph::Graph observed(model.nodes, Rcpp::as<fiber::Point>(core["point"]));
   graph::FitTable table;
-  const graph::Fit fit = exactmarkov::run_watched(session, [&](const exactmarkov::Workers& workers) {
-    workers.monitor.begin("Fitting the model", 0);
-    graph::Fit result = fit_model(model, observed, workers.monitor);
-    table = tabulate(result);
-    result.groups = std::vector<graph::Group>();
-    return result;
-  });
+  const graph::Fit fit =
+      exactmarkov::run_watched(session, [&](const exactmarkov::Workers& workers) {
+        workers.monitor.begin("Fitting the model", 0);
+        graph::Fit result = fit_model(model, observed, workers.monitor);
+        table = tabulate(result);
+        result.groups = std::vector<graph::Group>();
+        return result;
+      });
   Rcpp::IntegerVector classes(table.class_of.begin(), table.class_of.end());
   for (int& index : classes) ++index;
   return Rcpp::List::create(
@@ -97,8 +102,10 @@ std::vector<double> cpp_network_statistics(const Rcpp::List& core,
 Rcpp::List cpp_network_enumerate(const Rcpp::List& core, const Rcpp::List& plan,
                                  const Rcpp::List& session) {
   const Problem problem(core, fiber::read_statistics(plan));
+  const double log_likelihood = read_log_likelihood(core);
   const auto enumerate = [&](fiber::Census& census, exactmarkov::Monitor& monitor) {
-    enumerate_graphs(problem.model, problem.observed, problem.measures, census, monitor);
+    enumerate_graphs(problem.model, problem.observed, log_likelihood, problem.measures, census,
+                     monitor);
   };
   return fiber::take_census(enumerate, plan, session);
 }

@@ -1,4 +1,4 @@
-// Every graph of a fiber, by a depth-first search over the states of the dyads.
+// The census of a fiber of graphs.
 #pragma once
 
 #include "fiber/graph/statistics.h"
@@ -6,8 +6,9 @@
 
 namespace exactmarkov::fiber::graph {
 
-// Throws LimitError when the graph has too many dyads to search and the census does not give up.
-void enumerate_graphs(const Model& model, const Graph& observed, const Measures& measures,
-                      Census& census, Monitor& monitor);
+// `log_likelihood` is that of the fit.
+// Throws LimitError when the graph has too many nodes to search and the census does not give up.
+void enumerate_graphs(const Model& model, const Graph& observed, double log_likelihood,
+                      const Measures& measures, Census& census, Monitor& monitor);
 
 }  // namespace exactmarkov::fiber::graph

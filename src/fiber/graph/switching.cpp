@@ -1,20 +1,22 @@
-// A step is one of five kinds of move, chosen with chances that are the same on the whole fiber.
+// A step is one of six kinds of move, chosen with chances that are the same on the whole fiber.
 // Each kind satisfies detailed balance for the uniform distribution on its own. Excursions give
 // irreducibility; the others stay on the fiber and do most of the mixing.
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 
 #include "fiber/graph/excursion.h"
+#include "fiber/graph/redraw.h"
 #include "fiber/graph/walk.h"
 
 namespace exactmarkov::fiber::graph {
 namespace {
 
-enum Kind : std::size_t { kSwitch, kPairSwitch, kTransfer, kReversal, kExcursion, kKinds };
+enum Kind : std::size_t { kSwitch, kPairSwitch, kTransfer, kReversal, kExcursion, kRedraw, kKinds };
 
 // The cumulative chances of the kinds of move.
-std::array<double, kKinds> plan_moves(const Model& model, const Wiring& wiring) {
+std::array<double, kKinds> plan_moves(const Model& model, const Wiring& wiring, double nodes) {
   const double arcs = wiring.size();
   const double mutual = wiring.paired() / 2.0;
   const double one_way = arcs - wiring.paired();
@@ -26,9 +28,10 @@ std::array<double, kKinds> plan_moves(const Model& model, const Wiring& wiring) 
   if (model.reciprocation == Reciprocation::kConstant && one_way > 0) {
     chances[kTransfer] = mutual > 0 ? std::min(4 * mutual + one_way / 8, arcs) : 0;
   }
-  // An excursion costs many steps, and on a large graph seldom finds its way back.
+  // These two cost many steps, and on a large graph seldom achieve anything.
   if (model.zeros || model.blocks > 0 || model.reciprocation != Reciprocation::kZero) {
     chances[kExcursion] = (mutual + one_way) * std::clamp(100 / (arcs * arcs), 1.0 / 256, 1.0);
+    chances[kRedraw] = (mutual + one_way) * std::clamp(std::pow(2 / nodes, 4), 1e-5, 1.0 / 256);
   }
   std::partial_sum(chances.begin(), chances.end(), chances.begin());
   const double total = chances.back();
@@ -42,8 +45,9 @@ class Switcher {
       : model_(model),
         wiring_(model, start),
         excursion_(model, wiring_),
+        redraw_(model, wiring_),
         score_(measures),
-        chances_(plan_moves(model, wiring_)) {}
+        chances_(plan_moves(model, wiring_, redraw_.candidates())) {}
 
   bool step(Random& random) {
     const double choice = random.uniform();
@@ -51,7 +55,8 @@ class Switcher {
     if (choice < chances_[kPairSwitch]) return switch_pairs(random);
     if (choice < chances_[kTransfer]) return transfer(random);
     if (choice < chances_[kReversal]) return reverse_triangle(random);
-    return choice < chances_[kExcursion] && excursion_.run(random);
+    if (choice < chances_[kExcursion]) return excursion_.run(random);
+    return choice < chances_[kRedraw] && redraw_.run(random);
   }
 
   void statistics(double* values) { score_(wiring_.graph(), values); }
@@ -138,6 +143,7 @@ class Switcher {
   const Model& model_;
   Wiring wiring_;
   Excursion excursion_;
+  Redraw redraw_;
   Scorer score_;
   std::array<double, kKinds> chances_;
 };
