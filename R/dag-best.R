@@ -53,7 +53,7 @@ dag_best <- function(fit, ..., memory = NULL, threads = NULL, progress = interac
 }
 
 # src/dag/best.h explains `group_size` and `beam_width`.
-search_best_dag <- function(sets, log_weights, memory, group_size = 19, beam_width = 1000,
+search_best_dag <- function(sets, log_weights, memory, group_size = 22, beam_width = 5000,
                             threads = 1L, progress = FALSE, call = caller_env()) {
   run_core(cpp_best_dag, sets, log_weights, memory, group_size, beam_width,
     threads = threads, progress = progress, call = call

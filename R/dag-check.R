@@ -131,9 +131,9 @@ independence_table <- function(claim, data, left_out, call) {
   others <- stats::ave(codes(claim$others[[1]]), stratum, FUN = function(x) match(x, unique(x)))
   cells <- cbind(codes(claim$node), others, stratum)
   size <- unname(apply(cells, 2, max))
-  if (prod(size) > 1e7) {
+  if (prod(size) > 5e6) {
     raise_error("limit", c(
-      "The test for {.field {names(data$columns)[claim$node]}} needs over 10 million cells.",
+      "The test for {.field {names(data$columns)[claim$node]}} needs over 5 million cells.",
       i = "Use {.code pairwise = TRUE}, or merge rare categories."
     ), call)
   }

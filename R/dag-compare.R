@@ -33,13 +33,13 @@ dag_compare <- function(fit, truth) {
   truth <- certain_features(read_dag(truth, fit$nodes, "fit"))
   pairs <- graph_pairs(upper.tri(fit$edges))
   arrows <- graph_pairs(row(fit$edges) != col(fit$edges))
-  rows <- rbind(
+  triples <- possible_v_structures(pairs, length(fit$nodes))
+  kinds <- list(
     compared_features("adjacency", pairs, fit, truth),
-    if (!is.null(fit$v_structures)) {
-      compared_features("v_structure", possible_v_structures(pairs, length(fit$nodes)), fit, truth)
-    },
+    if (!is.null(fit$v_structures)) compared_features("v_structure", triples, fit, truth),
     compared_features("edge", arrows, fit, truth)
   )
+  rows <- tibble::new_tibble(do.call(Map, c(c, Filter(length, kinds))))
   rows[order(-rows$probability), ]
 }
 
@@ -72,10 +72,10 @@ compared_features <- function(feature, index, fit, truth) {
       edge = x$edges[index]
     )
   }
-  child <- if (feature == "v_structure") fit$nodes[index[, 3]] else NA_character_
-  values <- list(probability = probability(fit), true = probability(truth) == 1)
-  tibble::tibble(
-    feature,
-    node1 = fit$nodes[index[, 1]], node2 = fit$nodes[index[, 2]], child, !!!values
+  list(
+    feature = rep(feature, nrow(index)),
+    node1 = fit$nodes[index[, 1]], node2 = fit$nodes[index[, 2]],
+    child = fit$nodes[if (ncol(index) == 3) index[, 3] else rep(NA_integer_, nrow(index))],
+    probability = probability(fit), true = probability(truth) == 1
   )
 }

@@ -1,5 +1,4 @@
 #include <Rcpp/Lightest>
-#include <utility>
 #include <vector>
 
 #include "dag/best.h"
@@ -26,9 +25,9 @@ std::vector<exactmarkov::NodeSet> column_sets(const Rcpp::LogicalMatrix& matrix)
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_best_dag(const Rcpp::List& sets, const Rcpp::List& log_weights, double max_bytes,
                         std::size_t group_size, std::size_t beam_width, const Rcpp::List& session) {
-  dag::Weights weights = exactmarkov::as_weights(sets, log_weights);
+  const dag::Weights weights = exactmarkov::as_weights(sets, log_weights);
   const auto job = [&](const exactmarkov::Workers& workers) {
-    return dag::best_dag(std::move(weights), {max_bytes, group_size, beam_width}, workers);
+    return dag::best_dag(weights, {max_bytes, group_size, beam_width}, workers);
   };
   const std::vector<dag::Family> best = exactmarkov::run_watched(session, job);
   const int nodes = static_cast<int>(best.size());

@@ -5,11 +5,14 @@
 #include "dag/best.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <limits>
 #include <utility>
 
 #include "dag/best_bound.h"
 #include "dag/best_parents.h"
+#include "dag/dominance.h"
+#include "dag/part.h"
 
 namespace exactmarkov::dag {
 
@@ -56,7 +59,10 @@ class LayerBuilder {
 
  private:
   Prefix& find(NodeSet rest) {
-    std::size_t slot = ((rest ^ (rest >> 29U)) * 0x9e3779b97f4a7c15U) >> (64 - bits_);
+    // One multiplication would not do: the sets of a layer come in the order of their hashes, and
+    // their successors would then pile up in one part of the next table.
+    const std::uint64_t mixed = rest * 0x9e3779b97f4a7c15U;
+    std::size_t slot = ((mixed ^ (mixed >> 32U)) * 0xbf58476d1ce4e5b9U) >> (64 - bits_);
     while (slots_[slot].log_weight != kNoWeight && slots_[slot].rest != rest) {
       slot = (slot + 1) & (slots_.size() - 1);
     }
@@ -95,14 +101,17 @@ struct Order {
 struct Search {
   const std::vector<BestParents>& parents;
   NodeSet part;
-  const RestBound& bound;
+  RestBound merged;
+  RestBound peeled;
   double max_bytes;
   Monitor& monitor;
+
+  double bound(NodeSet rest) const { return std::min(merged(rest), peeled(rest)); }
 
   // A node that can have its very best parents now loses nothing by going next.
   NodeSet worth_placing(NodeSet rest) const {
     for (const std::size_t node : Members(rest)) {
-      if ((parents[node].within(~NodeSet{0}).parents & rest) == 0) return singleton(node);
+      if ((parents[node].best().parents & rest) == 0) return singleton(node);
     }
     return rest;
   }
@@ -113,9 +122,11 @@ struct Search {
       monitor.check();
       const NodeSet rest = prefix.rest;
       for (const std::size_t node : Members(worth_placing(rest))) {
-        const double weight = prefix.log_weight + parents[node].within(~rest).log_weight;
         const NodeSet after = rest ^ singleton(node);
-        if (weight + bound(after) > to_beat) next.offer({after, node, weight});
+        const double others = prefix.log_weight + bound(after);
+        if (others == kNoWeight) continue;
+        const double own = parents[node].within(~rest, to_beat - others).log_weight;
+        if (own + others > to_beat) next.offer({after, node, prefix.log_weight + own});
       }
     }
     return next.finish();
@@ -154,56 +165,63 @@ struct Search {
   }
 };
 
-// The strongly connected components of the graph of possible edges. No cycle can leave one, so
-// each is solved alone; tiers are never joined.
-std::vector<NodeSet> separate_parts(const std::vector<BestParents>& parents) {
-  std::vector<NodeSet> ancestors(parents.size());
-  for (std::size_t node = 0; node < parents.size(); ++node) {
-    ancestors[node] = parents[node].possible() | singleton(node);
+// The bounds' tables get at most half of the memory, and are kept small beside the search that
+// they save.
+Search prepare_search(const std::vector<BestParents>& parents, NodeSet part, std::size_t group_size,
+                      double max_bytes, const Workers& workers) {
+  for (std::size_t size = std::min(group_size, size_of(part) * 5 / 6 + 1);; --size) {
+    const std::vector<NodeSet> merged = merged_groups(parents, part, size);
+    const std::vector<NodeSet> peeled = peeled_groups(parents, part, size);
+    const double bytes = RestBound::bytes(merged) + RestBound::bytes(peeled);
+    if (2 * bytes > max_bytes && size > 1) continue;
+    require_bytes(bytes, max_bytes);
+    return {parents,
+            part,
+            RestBound(parents, merged, workers),
+            RestBound(parents, peeled, workers),
+            max_bytes - bytes,
+            workers.monitor};
   }
-  for (std::size_t via = 0; via < parents.size(); ++via) {
-    for (NodeSet& set : ancestors) set |= contains(set, via) ? ancestors[via] : 0;
-  }
-  std::vector<NodeSet> parts;
-  for (std::size_t node = 0; node < parents.size(); ++node) {
-    NodeSet part = 0;
-    for (const std::size_t other : Members(ancestors[node])) {
-      if (contains(ancestors[other], node)) part |= singleton(other);
-    }
-    if (lowest(part) == node) parts.push_back(part);
-  }
-  return parts;
 }
 
 [[noreturn]] void throw_no_dag() { throw InputError("Every DAG has weight 0."); }
 
+// No best DAG has a family that a subset of its parents outweighs. Those are the ones that a budget
+// of 1 for each family drops.
+Survivors worth_trying(const Weights& weights, const Workers& workers) {
+  double budget = 0;
+  for (const std::vector<Family>& families : weights) {
+    if (families.empty()) throw_no_dag();
+    budget += static_cast<double>(families.size());
+  }
+  return drop_dominated(weights, budget, workers);
+}
+
 }  // namespace
 
-std::vector<Family> best_dag(Weights weights, const BestOptions& options, const Workers& workers) {
+std::vector<Family> best_dag(const Weights& weights, const BestOptions& options,
+                             const Workers& workers) {
   const std::size_t nodes = weights.size();
   workers.monitor.begin("Ranking parent sets", nodes);
-  parallel_for(nodes, workers, [&](std::size_t node, std::size_t) {
-    drop_dominated(weights[node], workers.monitor);
-    workers.monitor.advance();
-  });
+  const Survivors survivors = worth_trying(weights, workers);
   double bytes_left = options.max_bytes;
   std::vector<BestParents> parents;
-  for (std::vector<Family>& families : weights) {
-    workers.monitor.check();
-    if (families.empty()) throw_no_dag();
-    bytes_left -= BestParents::bytes(families.size(), nodes);
+  std::vector<NodeSet> possible;
+  for (std::size_t node = 0; node < nodes; ++node) {
+    bytes_left -= BestParents::bytes(survivors.kept[node].size(), nodes);
     require_bytes(0, bytes_left);
-    parents.emplace_back(std::move(families), nodes);
+    std::vector<Family> families;
+    for (const std::size_t position : survivors.kept[node])
+      families.push_back(weights[node][position]);
+    possible.push_back(parents.emplace_back(std::move(families), nodes).possible());
+    workers.monitor.advance();
   }
 
+  // No cycle can leave a strongly connected component, such as a tier, so each is solved alone.
   workers.monitor.begin("Searching for the best DAG", 2 * nodes);
   std::vector<Family> best(nodes);
-  for (const NodeSet part : separate_parts(parents)) {
-    const std::vector<NodeSet> groups = group_nodes(parents, part, options.group_size);
-    require_bytes(RestBound::bytes(groups), bytes_left);
-    const RestBound bound(parents, groups, workers);
-    const Search search{parents, part, bound, bytes_left - RestBound::bytes(groups),
-                        workers.monitor};
+  for (const NodeSet part : strong_components(possible)) {
+    const Search search = prepare_search(parents, part, options.group_size, bytes_left, workers);
     const Order good = search.improve({}, options.beam_width);
     const Order order = search.improve(good, std::numeric_limits<std::size_t>::max());
     if (order.log_weight == kNoWeight) throw_no_dag();

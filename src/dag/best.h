@@ -18,6 +18,7 @@ struct BestOptions {
 
 // A family per node. Throws InputError if every DAG has weight 0, and LimitError before the search
 // outgrows `max_bytes`.
-std::vector<Family> best_dag(Weights weights, const BestOptions& options, const Workers& workers);
+std::vector<Family> best_dag(const Weights& weights, const BestOptions& options,
+                             const Workers& workers);
 
 }  // namespace exactmarkov::dag

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace exactmarkov::dag {
 
@@ -9,8 +10,7 @@ namespace {
 
 // How much `child` loses without `parent`, on a scale on which no one edge outweighs all others.
 double attraction(const BestParents& child, std::size_t parent) {
-  const double loss =
-      child.within(~NodeSet{0}).log_weight - child.within(~singleton(parent)).log_weight;
+  const double loss = child.best().log_weight - child.within(~singleton(parent)).log_weight;
   return std::sqrt(std::min(loss, 1e4));
 }
 
@@ -35,8 +35,10 @@ std::vector<double> group_table(const std::vector<BestParents>& parents, NodeSet
     NodeSet bits = index;
     for (const std::size_t first : Members(rest)) {
       const double others = table[index ^ singleton(lowest(bits))];
-      table[index] = std::max(table[index], parents[first].within(~rest).log_weight + others);
       bits &= bits - 1;
+      if (others == kNoWeight) continue;
+      const double own = parents[first].within(~rest, table[index] - others).log_weight;
+      table[index] = std::max(table[index], own + others);
     }
   }
   return table;
@@ -44,8 +46,8 @@ std::vector<double> group_table(const std::vector<BestParents>& parents, NodeSet
 
 }  // namespace
 
-std::vector<NodeSet> group_nodes(const std::vector<BestParents>& parents, NodeSet nodes,
-                                 std::size_t size) {
+std::vector<NodeSet> merged_groups(const std::vector<BestParents>& parents, NodeSet nodes,
+                                   std::size_t size) {
   std::vector<NodeSet> groups;
   for (const std::size_t node : Members(nodes)) groups.push_back(singleton(node));
   while (true) {
@@ -67,6 +69,25 @@ std::vector<NodeSet> group_nodes(const std::vector<BestParents>& parents, NodeSe
     groups[keep] |= groups[merge];
     groups.erase(groups.begin() + static_cast<std::ptrdiff_t>(merge));
   }
+}
+
+std::vector<NodeSet> peeled_groups(const std::vector<BestParents>& parents, NodeSet nodes,
+                                   std::size_t size) {
+  std::vector<NodeSet> groups;
+  while (nodes != 0) {
+    NodeSet core = nodes;
+    while (size_of(core) > size) {
+      std::pair<double, NodeSet> weakest{-kNoWeight, 0};
+      for (const std::size_t node : Members(core)) {
+        const NodeSet one = singleton(node);
+        weakest = std::min(weakest, {mean_attraction(parents, one, core ^ one), one});
+      }
+      core ^= weakest.second;
+    }
+    groups.push_back(core);
+    nodes ^= core;
+  }
+  return groups;
 }
 
 RestBound::RestBound(const std::vector<BestParents>& parents, const std::vector<NodeSet>& groups,

@@ -11,9 +11,12 @@
 
 namespace exactmarkov::dag {
 
-// Splits `nodes` into groups of at most `size`, keeping together those that want each other most.
-std::vector<NodeSet> group_nodes(const std::vector<BestParents>& parents, NodeSet nodes,
-                                 std::size_t size);
+// Two ways to split `nodes` into groups of at most `size`, keeping together those that want each
+// other most: by merging small groups, and by peeling loose nodes off a large one.
+std::vector<NodeSet> merged_groups(const std::vector<BestParents>& parents, NodeSet nodes,
+                                   std::size_t size);
+std::vector<NodeSet> peeled_groups(const std::vector<BestParents>& parents, NodeSet nodes,
+                                   std::size_t size);
 
 class RestBound {
  public:

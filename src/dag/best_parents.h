@@ -1,20 +1,17 @@
 // A node's best parents among any set of candidates.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <vector>
 
 #include "dag/weights.h"
-#include "support/monitor.h"
 
 namespace exactmarkov::dag {
 
 constexpr double kNoWeight = -std::numeric_limits<double>::infinity();
-
-// Removes each family that weighs no more than one with a subset of its parents.
-void drop_dominated(std::vector<Family>& families, const Monitor& monitor);
 
 class BestParents {
  public:
@@ -22,27 +19,38 @@ class BestParents {
 
   static double bytes(std::size_t families, std::size_t nodes);
 
-  // The heaviest family whose parents are all in `candidates`; its weight is kNoWeight if none is.
-  Family within(NodeSet candidates) const {
-    const std::uint64_t* block = excluded_.data();
-    for (std::size_t first = 0; first < families_.size(); first += 64) {
+  // The heaviest family whose parents are all in `candidates`. If there is none, and possibly if
+  // its log weight is at most `floor`, the result has kNoWeight.
+  Family within(NodeSet candidates, double floor = kNoWeight) const {
+    std::array<const std::uint64_t*, sizeof(NodeSet)> rows{};
+    for (std::size_t byte = 0; byte < set_bytes_; ++byte) {
+      rows[byte] = &excluded_[row(byte, (candidates >> (8 * byte)) & 255U)];
+    }
+    for (std::size_t word = 0; word < heaviest_.size() && heaviest_[word] > floor; ++word) {
       std::uint64_t excluded = 0;
-      for (std::size_t byte = 0; byte < set_bytes_; ++byte, block += 256) {
-        excluded |= block[(candidates >> (8 * byte)) & 255U];
-      }
-      if (~excluded != 0) return families_[first + lowest(~excluded)];
+      for (std::size_t byte = 0; byte < set_bytes_; ++byte) excluded |= rows[byte][word];
+      if (~excluded != 0) return families_[64 * word + lowest(~excluded)];
     }
     return families_.back();
   }
+
+  const Family& best() const { return families_[0]; }
 
   // The nodes that are a parent in some family.
   NodeSet possible() const { return possible_; }
 
  private:
-  // Heaviest first, ending with an empty family of no weight, which every search can stop at.
+  std::size_t row(std::size_t byte, std::size_t value) const {
+    return (256 * byte + value) * heaviest_.size();
+  }
+
+  // Heaviest first, and a subset before a set that ties with it. The last is an empty family of
+  // no weight, which every search can stop at.
   std::vector<Family> families_;
-  // For each 64 families, each byte of a set of candidates and each value of that byte: a bit for
-  // each family that has a parent which the byte leaves out.
+  // The log weight of every 64th family.
+  std::vector<double> heaviest_;
+  // A row for each byte of a set of candidates and each value of that byte, with a bit set for each
+  // family that has a parent which the byte leaves out.
   std::vector<std::uint64_t> excluded_;
   std::size_t set_bytes_;
   NodeSet possible_ = 0;

@@ -55,12 +55,11 @@ test_that("a ring of 53 nodes loses its weakest edge", {
 
 test_that("the search stays within its memory", {
   # Each node likes its partner best, so a bound that allows cycles rules out little.
-  partner <- 1:40 + c(1, -1)
-  sets <- Map(c, 0, 2^(partner - 1), 2^((1:40 + 1) %% 40))
-  search <- function(...) search_best_dag(sets, rep(list(c(0, 1, 0.5)), 40), 2e6, ...)
-  expect_equal(search(10)$log_weight, 20 + 19 * 0.5)
-  expect_error(search(1), "`memory`", class = "exactmarkov_error_limit")
-  expect_error(search(19), "`memory`", class = "exactmarkov_error_limit")
+  sets <- Map(c, 0, 2^(1:24 + c(0, -2)), 2^((1:24 + 1) %% 24))
+  search <- function(weights, memory) search_best_dag(sets, rep(list(weights), 24), memory, 1, 1)
+  expect_equal(search(c(0, 1, 0.5), 1e9)$log_weight, 12 + 11 * 0.5)
+  expect_error(search(c(0, 1, 0.5), 2e5), "`memory`", class = "exactmarkov_error_limit")
+  expect_equal(search(c(0, -1, 1), 2e5)$log_weight, 22)
   fit <- dag_posterior(trees)
   withr::local_options(exactmarkov.memory = 100)
   expect_error(dag_best(fit), class = "exactmarkov_error_limit")

@@ -1,0 +1,62 @@
+# How far BiDAG's partitionMCMC() is from the exact posterior after 100 times our time. Both use the
+# same score, the uniform prior over DAGs, and no limit on parents. Needs `paths$data` and BiDAG.
+
+bench_bidag <- function(paths) {
+  read <- function(name, ...) utils::read.csv(file.path(paths$data, "dags", name), ...)
+  sachs <- as.data.frame(scale(log(read("sachs_observational.csv"))))
+  child <- read("child_1000.csv", colClasses = "character")[1:16]
+  codes <- as.data.frame(lapply(child, function(x) as.integer(factor(x)) - 1L))
+  rbind(
+    beside_bidag("Sachs", sachs, BiDAG::scoreparameters("bge", sachs)),
+    beside_bidag(
+      "16 columns of child", child,
+      BiDAG::scoreparameters("bdecat", codes, bdecatpar = list(chi = 1, edgepf = 1))
+    )
+  )
+}
+
+beside_bidag <- function(name, data, parameters) {
+  exact <- function() {
+    exactmarkov::dag_posterior(data,
+      prior = exactmarkov::prior_uniform(), max_parents = ncol(data) - 1, threads = 2
+    )
+  }
+  fit <- exact()
+  ours <- seconds(exact(), times = 3)
+  check_same_score(fit, parameters)
+
+  set.seed(1)
+  run <- bidag_run(parameters, 100 * ours)
+  errors <- BiDAG::edgep(run$chain) - fit$edges
+  detail <- sprintf(
+    "ours %.3f s; BiDAG %.1f s (%.0f times) for %.0f steps, after %.1f s to choose its search space",
+    ours, run$seconds, run$seconds / ours, run$steps, run$setup
+  )
+  figure(
+    paste0("BiDAG's largest error after 100 times our time: ", name, c(", edges", ", adjacencies")),
+    c(max(abs(errors)), max(abs(errors + t(errors)))), "probability", detail
+  )
+}
+
+# An error would mean nothing if the two programs had different posteriors.
+check_same_score <- function(fit, parameters) {
+  best <- exactmarkov::dag_best(fit)
+  ours <- log(best$probability) + fit$log_normalizer
+  stopifnot(abs(BiDAG::DAGscore(parameters, unname(as.matrix(best))) - ours) < 1e-6)
+}
+
+# A chain that runs for at least `budget` seconds. The search for its space is not charged to it.
+bidag_run <- function(parameters, budget) {
+  setup <- seconds(pilot <- BiDAG::partitionMCMC(parameters, iterations = 1000, scoreout = TRUE))
+  space <- BiDAG::getSpace(pilot)
+  steps <- 5000
+  repeat {
+    elapsed <- seconds(
+      chain <- BiDAG::partitionMCMC(parameters, iterations = steps, scoretable = space)
+    )
+    if (elapsed >= budget) {
+      return(list(chain = chain, steps = steps, seconds = elapsed, setup = setup))
+    }
+    steps <- 1000 * ceiling(min(10, 1.2 * budget / elapsed) * steps / 1000)
+  }
+}
