@@ -7,8 +7,8 @@
 #'   for each column of `A`. If both name the same cells, they are matched by name. A move outside
 #'   the kernel of `A` is an error.
 #' @inheritParams markov_basis
-#' @return `TRUE` or `FALSE`. `FALSE` has the attribute `tables`: an integer matrix whose two columns
-#'   are tables of one fiber that the moves do not connect. No fiber with fewer counts is
+#' @return `TRUE` or `FALSE`. `FALSE` has the attribute `tables`: an integer matrix whose two
+#'   columns are tables of one fiber that the moves do not connect. No fiber with fewer counts is
 #'   disconnected.
 #' @family Markov bases
 #' @export
@@ -47,7 +47,8 @@ toric_aligned <- function(moves, a, call = caller_env()) {
   if (inherits(moves, "exactmarkov_moves")) {
     check_format_version(moves, call)
   } else {
-    dense <- toric_matrix(if (is.vector(moves, "numeric")) as.matrix(moves) else moves, "moves", call)
+    dense <- if (is.vector(moves, "numeric")) as.matrix(moves) else moves
+    dense <- toric_matrix(dense, "moves", call)
     moves <- new_moves(toric_entries(dense), nrow(dense), rownames(dense))
   }
   if (moves$n_cells != ncol(a)) {

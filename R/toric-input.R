@@ -10,7 +10,7 @@ toric_matrix <- function(x, arg = caller_arg(x), call = caller_env()) {
     text <- names(x)[!vapply(x, function(column) is.numeric(column) || is.logical(column), TRUE)]
     if (length(text) > 0) {
       raise_error("input", c(
-        "{.arg {arg}} has {cli::qty(text)}column{?s} {.val {text}} with something other than numbers.",
+        "{.arg {arg}} has other things than numbers in {cli::qty(text)}column{?s} {.val {text}}.",
         i = "Keep labels as row names, and pass the numbers alone."
       ), call)
     }
@@ -64,7 +64,7 @@ toric_with_advice <- function(code, limits, call = caller_env()) {
   tryCatch(code, exactmarkov_error_limit = function(error) {
     raise_error("limit", c(
       "{conditionMessage(error)}",
-      i = "{.arg time_limit} is {limits$seconds} s and {.arg memory} is {format_bytes(limits$bytes)}.",
+      i = "{.arg time_limit} is {limits$seconds} s; {.arg memory} is {format_bytes(limits$bytes)}.",
       i = "Bases grow very fast with the number of cells and the size of the entries of {.arg A}.",
       i = "To test a table you need none: {.fn fiber_test} reaches the whole fiber without one."
     ), call)

@@ -38,8 +38,8 @@ uses 2. The result does not depend on it.}
 which the last few take most of the time.}
 }
 \value{
-\code{TRUE} or \code{FALSE}. \code{FALSE} has the attribute \code{tables}: an integer matrix whose two columns
-are tables of one fiber that the moves do not connect. No fiber with fewer counts is
+\code{TRUE} or \code{FALSE}. \code{FALSE} has the attribute \code{tables}: an integer matrix whose two
+columns are tables of one fiber that the moves do not connect. No fiber with fewer counts is
 disconnected.
 }
 \description{

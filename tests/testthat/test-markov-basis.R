@@ -155,7 +155,8 @@ test_that("limits on time, memory and size stop the work with advice", {
   limit <- "exactmarkov_error_limit"
   expect_error(markov_basis(a, time_limit = 0.01), "not finish.*fiber_test", class = limit)
   expect_error(markov_basis(a, memory = 2e5), "needs more than `memory`", class = limit)
-  expect_error(markov_basis(toric_margins(c(30, 30), 1:2), memory = 1e7), "more than", class = limit)
+  decomposable <- toric_margins(c(30, 30), 1:2)
+  expect_error(markov_basis(decomposable, memory = 1e7), "needs more than `memory`", class = limit)
   expect_error(markov_basis(matrix(1, 1, 10001)), "10000 columns", class = limit)
   error <- expect_error(markov_basis(a, memory = 10), class = limit)
   expect_equal(error$call[[1]], quote(markov_basis))
