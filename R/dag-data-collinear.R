@@ -16,8 +16,15 @@ check_dependent_columns <- function(columns, counts, score, progress, call) {
     advice <- "Edges at these columns cannot be trusted. Remove one column of each group."
     raise_warning("collinear", c(headline, bullets, i = advice))
   } else {
-    advice <- "This score cannot compare graphs on them. Remove one column of each group."
-    raise_error("collinear", c(headline, bullets, i = advice), call)
+    has_indicators <- score$takes == "any" && any(vapply(columns[unlist(groups)], is.factor, TRUE))
+    raise_error("collinear", c(
+      headline, bullets,
+      i = "This score cannot compare graphs on them. Remove one column of each group.",
+      i = if (has_indicators) {
+        "Each level counts as a column, so levels that mark the same rows are enough. Merging them
+         with other levels helps too."
+      }
+    ), call)
   }
 }
 

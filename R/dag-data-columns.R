@@ -33,7 +33,7 @@ as_dag_column <- function(x) {
     codes <- match(x, levels)
   }
   levels <- valid_text(as.character(levels))
-  keep_codes(new_factor(codes, levels), is.na(levels) | nzchar(trim_spaces(levels)))
+  keep_codes(new_factor(codes, levels), !grepl("^[\\s\u00a0]*$", levels, perl = TRUE))
 }
 
 labelled_as_factor <- function(x) {

@@ -22,7 +22,8 @@ check_separator <- function(columns, call) {
 warn_of_untidy_text <- function(columns, originals) {
   for (name in names(Filter(is.factor, columns))) {
     x <- columns[[name]]
-    values <- levels(x)[levels_in_use(x) & !is.na(levels(x))]
+    # A column with more levels than this is reported as an identifier, or shows its faults anyway.
+    values <- utils::head(levels(x)[levels_in_use(x) & !is.na(levels(x))], 10000)
     if (!warn_of_text_numbers(name, values, is.character(originals[[name]]))) {
       warn_of_missing_marks(name, values)
       warn_of_similar_levels(name, values)
@@ -52,7 +53,7 @@ warn_of_text_numbers <- function(name, values, was_text) {
   }
   odd <- c(values[!is_number], values[is_number & !is_plain])
   raise_warning("text_numbers", c(
-    "{.field {name}} looks like numbers read as text, and is taken as {length(values)} categories.",
+    "{.field {name}} looks like numbers read as text, and is taken as categorical.",
     x = if (length(odd) > 0) "R does not read {.val {utils::head(odd, 5)}} as {?a number/numbers}.",
     x = if (length(odd) == 0) "It holds values such as {.val {utils::head(values, 3)}}.",
     i = "If it is numeric, convert it, or read the file with the right {.arg dec} and
@@ -77,14 +78,14 @@ warn_of_missing_marks <- function(name, values) {
 }
 
 warn_of_similar_levels <- function(name, values) {
-  keys <- tolower(gsub("[\\s\u00a0]+", "", values, perl = TRUE))
+  keys <- tolower(gsub("[\\s\u00a0\u200b\ufeff]+|[.]$", "", values, perl = TRUE))
   is_similar <- keys %in% keys[duplicated(keys)]
   if (any(is_similar)) {
     similar <- values[is_similar][order(keys[is_similar], method = "radix")]
     # cli collapses runs of ordinary spaces, which are the point here.
     similar <- gsub(" ", "\u00a0", utils::head(similar, 10), fixed = TRUE)
     raise_warning("similar_levels", c(
-      "{.field {name}} has levels that differ only in case or spaces: {.val {similar}}.",
+      "{.field {name}} has levels that differ only in case, spaces or a last dot: {.val {similar}}.",
       i = "They are taken as different. Merge them with {.fn trimws} and {.fn tolower} if not."
     ))
   }
@@ -112,7 +113,8 @@ warn_of_identifiers <- function(columns, n_observations) {
 warn_of_count_column <- function(columns, counts) {
   name <- names(Filter(Negate(is.factor), columns))
   is_named_so <- length(name) == 1 && tolower(name) %in% c("n", "count", "freq", "frequency")
-  if (is_named_so && length(columns) > 1 && all(counts == 1)) {
+  others <- columns[!names(columns) %in% name]
+  if (is_named_so && length(others) > 0 && all(counts == 1) && !anyDuplicated(list2DF(others))) {
     raise_warning("counts", c(
       "{.field {name}} is taken as a variable.",
       i = "Pass {.code counts = \"{name}\"} if it holds frequencies."

@@ -6,7 +6,7 @@
 # `categorical = TRUE` takes whole numbers as categories. `nodes` keeps only the columns so named.
 read_dag_data <- function(data, counts = NULL, na = "fail", keep_levels = FALSE,
                           categorical = FALSE, nodes = NULL, call = caller_env()) {
-  frame <- dag_frame(data, counts, call)
+  frame <- dag_frame(data, counts, Inf, call)
   if (!is.null(nodes)) {
     check_known_nodes(nodes, names(frame$columns), "dag", call)
     frame$columns <- frame$columns[nodes]
@@ -39,8 +39,9 @@ clean_dag_frame <- function(frame, na, keep_levels, categorical, call) {
 }
 
 # The named columns and the counts, before any column's values are read.
-dag_frame <- function(data, counts, call) {
-  if (inherits(data, c("table", "ftable")) || (is.array(data) && length(dim(data)) > 2)) {
+dag_frame <- function(data, counts, max_nodes, call) {
+  if (inherits(data, c("table", "ftable")) || length(dim(data)) > 2) {
+    check_node_count(length(dim(data)), max_nodes, call)
     return(table_as_dag_frame(data, counts, call))
   }
   if (!is.data.frame(data) && !is.matrix(data)) {
@@ -49,6 +50,7 @@ dag_frame <- function(data, counts, call) {
   if (nrow(data) == 0) {
     raise_error("data", "{.arg data} has no rows.", call)
   }
+  check_node_count(ncol(data) - !is.null(counts), max_nodes, call)
   columns <- if (is.matrix(data)) matrix_columns(data) else .subset(data, seq_along(data))
   check_column_names(rlang::names2(columns), call)
   frequencies <- rep(1L, nrow(data))
@@ -63,10 +65,19 @@ dag_frame <- function(data, counts, call) {
       i = "Pass {.code counts = \"Freq\"} if it holds frequencies, or rename it."
     ), call)
   }
-  if (length(columns) == 0) {
+  list(columns = columns, counts = frequencies, n_rows = nrow(data))
+}
+
+check_node_count <- function(n_nodes, max_nodes, call) {
+  if (n_nodes < 1) {
     raise_error("data", "{.arg data} has no variables.", call)
   }
-  list(columns = columns, counts = frequencies, n_rows = nrow(data))
+  if (n_nodes > max_nodes) {
+    raise_error("limit", c(
+      "{.arg data} has {n_nodes} variables, and the limit is {max_nodes}.",
+      i = "Select fewer columns. See {.help exactmarkov_limits} for what fits in memory."
+    ), call)
+  }
 }
 
 matrix_columns <- function(data) {

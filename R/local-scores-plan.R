@@ -28,9 +28,7 @@ plan_scores <- function(data, score = NULL, max_parents = NULL, forbidden = NULL
   if (!is.null(score)) {
     check_class(score, "exactmarkov_score", "a score such as `score_bge()`", call = call)
   }
-  frame <- dag_frame(data, counts, call)
-  nodes <- names(frame$columns)
-  check_node_count(length(nodes), call)
+  frame <- dag_frame(data, counts, max_score_nodes, call)
   is_numeric <- vapply(frame$columns, is_numeric_column, logical(1))
   score <- score %||% default_score(is_numeric)
   base <- score_constraints(score, is_numeric, max_parents, call)
@@ -38,10 +36,11 @@ plan_scores <- function(data, score = NULL, max_parents = NULL, forbidden = NULL
   check_tiers_suit_score(plan$tier, score, is_numeric, call)
   plan$n_parent_sets <- sum(count_parent_sets(plan))
   check_score_memory(plan, memory, call)
+  check_level_counts(first_level_counts(frame, call), length(is_numeric), score, call)
 
   data <- clean_dag_frame(frame, na, keep_levels, score$takes == "categorical", call)
   c(plan, list(
-    nodes = nodes, data = data, score = fit_score_to_data(score, data$columns, call),
+    nodes = names(is_numeric), data = data, score = fit_score_to_data(score, data$columns, call),
     interventions = read_interventions(interventions, data, call), notes = base$notes
   ))
 }
@@ -83,15 +82,6 @@ plan_restriction <- function(scores, unusable, max_parents, forbidden, required,
     nodes = scores$nodes, n_parent_sets = sum(as.double(lengths(scores$sets))),
     notes = scores$notes, ready = scores
   ))
-}
-
-check_node_count <- function(n_nodes, call) {
-  if (n_nodes > max_score_nodes) {
-    raise_error("limit", c(
-      "{.arg data} has {n_nodes} variables, and the limit is {max_score_nodes}.",
-      i = "Select fewer columns. See {.help exactmarkov_limits} for what fits in memory."
-    ), call)
-  }
 }
 
 check_score_memory <- function(plan, memory, call) {
@@ -155,7 +145,7 @@ fit_score_to_data <- function(score, columns, call) {
       i = "Use {.fn score_mixed} for both kinds of column, or {.fn score_bdeu} for categories."
     ), call)
   }
-  check_level_counts(factors, length(columns), score, call)
+  check_level_counts(vapply(factors, nlevels, integer(1)), length(columns), score, call)
   if (score$name == "bge") {
     n <- length(columns)
     alpha_w <- score$parameters$alpha_w %||% (n + score$parameters$alpha_mu + 1)
@@ -164,18 +154,28 @@ fit_score_to_data <- function(score, columns, call) {
   score
 }
 
-check_level_counts <- function(factors, n_nodes, score, call) {
-  levels <- vapply(factors, nlevels, integer(1))
-  width <- n_nodes + sum(levels - 2)
-  problem <- if (score$name == "mixed" && width > max_mixed_columns) {
-    "With an indicator for each level there are {width} columns, and the limit for the mixed score
-     is {max_mixed_columns}."
+# `levels` holds each categorical column's number of levels, or a lower bound on it.
+check_level_counts <- function(levels, n_nodes, score, call) {
+  problem <- if (score$name == "mixed" && n_nodes + sum(levels - 2) > max_mixed_columns) {
+    "With an indicator for each level, the mixed score passes its limit of {max_mixed_columns}
+     columns."
   } else if (sum(log10(levels)) > 250) {
-    "The columns' levels make more than 1e250 combinations, which is the limit."
+    "The columns' levels pass the limit of 1e250 combinations."
   }
   if (!is.null(problem)) {
-    advice <- "{.field {names(which.max(levels))}} has {max(levels)} levels. Remove it, or merge
-               some."
-    raise_error("limit", c(problem, i = advice), call)
+    raise_error("limit", c(
+      problem,
+      x = "{.field {names(which.max(levels))}} has at least {max(levels)} levels.",
+      i = "Remove it if it only labels the rows, convert it if it holds numbers, or merge levels."
+    ), call)
   }
+}
+
+# The levels in the first complete rows, which is enough to refuse an identifier without reading it.
+first_level_counts <- function(frame, call) {
+  first <- utils::head(which(frame$counts > 0), 2 * max_mixed_columns)
+  check_column_kinds(frame$columns, call)
+  columns <- lapply(frame$columns, function(x) as_dag_column(x[first]))
+  is_complete <- Reduce(`&`, lapply(columns, is.finite))
+  vapply(Filter(is.factor, columns), function(x) sum(levels_in_use(x[is_complete])), integer(1))
 }

@@ -1,8 +1,8 @@
 # Local scores beside bnlearn's, and their growth with the number of rows.
 
-# bnlearn is timed on whole DAGs with by.node = TRUE, which shares its checks of the data among the
-# families. Parent sets have 4 members where the order allows, as three in four of ours do.
-bnlearn_families_a_second <- function(data, ...) {
+# The better of bnlearn's two rates: scoring whole DAGs, which shares its checks of the data among
+# the families, and inside its hill-climbing, where the parent sets are smaller than ours.
+bnlearn_families_a_second <- function(data, type) {
   nodes <- names(data)
   dags <- replicate(100, simplify = FALSE, {
     order <- sample(nodes)
@@ -11,14 +11,15 @@ bnlearn_families_a_second <- function(data, ...) {
     }))
     bnlearn::`arcs<-`(bnlearn::empty.graph(nodes), value = arcs)
   })
-  taken <- seconds(for (dag in dags) bnlearn::score(dag, data, ..., by.node = TRUE), 3)
-  length(dags) * length(nodes) / taken
+  taken <- seconds(for (dag in dags) bnlearn::score(dag, data, type, by.node = TRUE), 3)
+  climbing <- seconds(climbed <- bnlearn::hc(data, score = type), 3)
+  max(length(dags) * length(nodes) / taken, bnlearn::ntests(climbed) / climbing)
 }
 
-score_rate_figure <- function(work, data, score, ...) {
+score_rate_figure <- function(work, data, score, type) {
   compute <- function() exactmarkov::local_scores(data, score, max_parents = 4, threads = 2)
   ours <- exactmarkov::glance(compute())$n_parent_sets / seconds(compute(), 5)
-  theirs <- bnlearn_families_a_second(data, ...)
+  theirs <- bnlearn_families_a_second(data, type)
   detail <- sprintf("%.0f against %.0f families a second", ours, theirs)
   figure(work, ours / theirs, "times bnlearn's rate", detail, at_least = 20)
 }
@@ -31,7 +32,7 @@ score_growth_figure <- function(work, data) {
     seconds(exactmarkov::local_scores(rows, max_parents = 4, threads = 2), 3)
   }, numeric(1))
   detail <- sprintf("%.2f s for 100,000 rows, %.2f s for 1,000,000", taken[1], taken[2])
-  figure(work, taken[2] / taken[1] / 10, "times linear", detail)
+  figure(work, taken[2] / taken[1] / 10, "times linear", detail, at_most = 1)
 }
 
 bench_scores <- function(paths) {

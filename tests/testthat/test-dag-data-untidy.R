@@ -65,7 +65,7 @@ test_that("ordinary categories draw no warning", {
 })
 
 test_that("levels that differ only in case or spaces draw a warning", {
-  for (twin in c("YES", " yes", "yes\u00a0", "y es")) {
+  for (twin in c("YES", " yes", "yes\u00a0", "y es", "yes.")) {
     expect_warning(
       local_scores(data.frame(answer = c("yes", "no", twin))), "answer.*\"yes\"",
       class = "exactmarkov_warning_similar_levels"

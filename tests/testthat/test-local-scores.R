@@ -183,7 +183,9 @@ test_that("too many columns, parent sets, observations or levels are refused", {
   huge <- data.frame(a = c("x", "y"), n = 2^30)
   expect_error(local_scores(huge, counts = "n"), "2,147,483,648", class = limit)
   wide <- data.frame(x = rnorm(1500), f = factor(rep(1:501, length.out = 1500)))
-  expect_error(local_scores(wide), "501 columns.*f has 501 levels", class = limit)
+  for (rows in list(1:1500, order(wide$f))) {
+    expect_error(local_scores(wide[rows, ]), "500 columns.*f has at least 501", class = limit)
+  }
   expect_error(local_scores(trees * 1e60, score_bge(standardize = FALSE)), "Girth", class = limit)
 })
 

@@ -52,7 +52,7 @@ test_that("scores match bnlearn's", {
   skip_if_not_installed("bnlearn")
   of_bnlearn <- function(data, node, parents, ...) {
     dag <- bnlearn::empty.graph(names(data))
-    bnlearn::parents(dag, node) <- parents
+    bnlearn::arcs(dag) <- cbind(parents, rep(node, length(parents)))
     bnlearn::score(dag, data, ..., by.node = TRUE)[[node]]
   }
   set.seed(5)
