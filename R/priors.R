@@ -81,11 +81,13 @@ family_log_weights <- function(scores, prior, call = caller_env()) {
   log_odds <- if (prior$type == "edges") log(edge_odds_matrix(prior, scores$nodes, call))
   lapply(seq_len(n), function(node) {
     sets <- scores$sets[[node]]
-    scores$log_scores[[node]] + switch(prior$type,
+    logs <- scores$log_scores[[node]] + switch(prior$type,
       uniform = 0,
       fair = -lchoose(n - 1, seq_len(n) - 1)[parent_counts(sets, n) + 1],
       edges = cpp_sum_over_members(sets, log_odds[, node])
     )
+    # BIC can charge a large set 1e20. So far below having no parents, its probability is 0.
+    replace(logs, logs < max(logs[sets == 0], -Inf) - 1e6, -Inf)
   })
 }
 

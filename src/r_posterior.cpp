@@ -3,6 +3,7 @@
 #include "dag/fast.h"
 #include "dag/footprint.h"
 #include "dag/published.h"
+#include "dag/sample.h"
 #include "r_session.h"
 #include "r_weights.h"
 
@@ -54,6 +55,20 @@ Rcpp::List cpp_fast_posterior(const Rcpp::List& sets, const Rcpp::List& log_weig
   return as_list(weights, exactmarkov::run_watched(session, [&](const auto& workers) {
                    return dag::fast_posterior(weights, wanted, fast, share, workers);
                  }));
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_sample_dags(const Rcpp::List& sets, const Rcpp::List& log_weights,
+                                    int count, double seed, const Rcpp::List& options,
+                                    const Rcpp::List& session) {
+  const dag::Weights weights = exactmarkov::as_weights(sets, log_weights);
+  const dag::FastOptions fast = as_fast_options(options);
+  const std::vector<exactmarkov::NodeSet> parents =
+      exactmarkov::run_watched(session, [&](const auto& workers) {
+        return dag::sample_dags(weights, static_cast<std::size_t>(count),
+                                static_cast<std::uint64_t>(seed), fast, workers);
+      });
+  return {parents.begin(), parents.end()};
 }
 
 // The size of the largest part, given each node's possible parents, with the bytes that its sums

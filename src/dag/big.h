@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "support/errors.h"
+
 namespace exactmarkov::dag {
 
 // The relative error of one rounding.
@@ -40,6 +42,7 @@ class Big {
 
   // e^x. Reducing by a two-part log(2) keeps full precision however large x is.
   static Big exp(double x) {
+    if (std::abs(x) > 1e11) throw LimitError("A local score that matters lies beyond +/-1e11.");
     const double twos = std::nearbyint(x / log2_high);
     const double rest = std::fma(-twos, log2_high, x) - twos * log2_low;
     return Big(std::exp(rest), static_cast<std::int64_t>(twos));

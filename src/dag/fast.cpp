@@ -34,7 +34,7 @@ void read_ancestors(const Sums& sums, const Workers& workers, Posterior& result)
       if (!block.moves(v)) continue;
       workers.monitor.check();
       for (std::size_t lane = 0; lane < lanes; ++lane) {
-        const double weight = block.heads[lane] * block.step(v).layers[lane];
+        const double weight = block.heads[lane] * (*block.step(v).layers)[lane];
         const NodeSet descendants = first_nodes(n) & ~set_of(block.high, lane) & ~singleton(v);
         for (const std::size_t node : Members(descendants)) below[node] += weight;
       }
@@ -49,30 +49,24 @@ void read_ancestors(const Sums& sums, const Workers& workers, Posterior& result)
 
 Posterior fast_posterior(const Weights& weights, Wanted wanted, const FastOptions& options,
                          Share share, const Workers& workers) {
-  check_feasible(weights);
   const std::size_t n = weights.size();
-  const Survivors survivors =
-      drop_dominated(weights, std::max(options.tolerance, least_tolerance) / 4, workers);
-  const std::vector<Part> parts = make_parts(weights, survivors, !wanted.ancestors);
-  FastOptions for_part = options;
-  for_part.tolerance *= 0.5 / static_cast<double>(parts.size());
-
+  const Split split = split_problem(weights, options, !wanted.ancestors, workers);
   Posterior result;
-  result.pruning_error = survivors.lost;
+  result.pruning_error = split.lost;
   for (const std::vector<Family>& families : weights) result.families.emplace_back(families.size());
   if (wanted.ancestors) result.ancestors.resize(n * n);
   if (wanted.v_structures) result.shielded.resize(n * n * n);
-  for (const Part& part : parts) {
-    const Sums sums = solve(part, for_part, workers);
+  for (const Part& part : split.parts) {
+    const Sums sums = solve(part, split.options, workers);
     result.log_normalizer += Big(sums.total(), sums.total_unit() + part.scale).log();
     result.rounding_error += rounding_error(sums);
     read_families(sums, kernel_for(options.simd), workers, result);
     if (wanted.ancestors) read_ancestors(sums, workers, result);
     result.pruning_error += wanted.v_structures
-                                ? shield_within(weights, sums, for_part, share, workers, result)
+                                ? shield_within(weights, sums, split.options, share, workers, result)
                                 : pruning_error(sums);
   }
-  if (wanted.v_structures && share.index == 0) shield_across(weights, parts, result);
+  if (wanted.v_structures && share.index == 0) shield_across(weights, split.parts, result);
   return result;
 }
 

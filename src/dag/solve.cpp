@@ -6,6 +6,7 @@
 #include <string>
 
 #include "dag/footprint.h"
+#include "dag/posterior.h"
 
 namespace exactmarkov::dag {
 namespace {
@@ -55,6 +56,16 @@ std::string gigabytes(double bytes) {
 }
 
 }  // namespace
+
+Split split_problem(const Weights& weights, FastOptions options, bool roots_apart,
+                    const Workers& workers) {
+  check_feasible(weights);
+  const Survivors survivors =
+      drop_dominated(weights, std::max(options.tolerance, least_tolerance) / 4, workers);
+  std::vector<Part> parts = make_parts(weights, survivors, roots_apart);
+  options.tolerance *= 0.5 / static_cast<double>(parts.size());
+  return {std::move(parts), options, survivors.lost};
+}
 
 const Kernel& kernel_for([[maybe_unused]] Simd simd) {
 #ifdef EXACTMARKOV_X86

@@ -16,6 +16,16 @@ struct FastOptions {
 // A tolerance of 0 still drops what is too small for a double to add to a probability.
 constexpr double least_tolerance = 1e-90;
 
+struct Split {
+  std::vector<Part> parts;
+  FastOptions options;  // with each part's share of the tolerance
+  double lost;          // the error from dropping dominated families
+};
+
+// Drops the dominated families and splits what is left, as make_parts() does.
+Split split_problem(const Weights& weights, FastOptions options, bool roots_apart,
+                    const Workers& workers);
+
 const Kernel& kernel_for(Simd simd);
 
 // H, R and K, with a pruning error of at most half the tolerance: the rest is left to the

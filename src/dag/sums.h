@@ -15,32 +15,45 @@
 namespace exactmarkov::dag {
 
 // A value for each set of a block.
-using Eight = std::array<double, lanes>;
+struct alignas(64) Eight : std::array<double, lanes> {};
 using EightExponents = std::array<std::int32_t, lanes>;
 
 // The stored exponent of zero.
 constexpr std::int32_t no_exponent = -(1 << 30);
 
 // What the sums keep about one node j at the sets U of one block.
-struct alignas(32) Step {
-  Eight mantissa;  // of a_j(U): in [1, 2) or 0, or the whole of it in a narrow part
-  Eight layers;    // K_j(U): the terms of R(U) whose layer holds j, in R(U)'s unit
-  EightExponents exponent;
+struct Step {
+  Eight* mantissa;  // of a_j(U): in [1, 2) or 0, or the whole of it in a narrow part
+  EightExponents* exponent;
+  Eight* layers;  // K_j(U): the terms of R(U) whose layer holds j, in R(U)'s unit
+
+  Step operator+(std::size_t i) const { return {mantissa + i, exponent + i, layers + i}; }
+};
+
+// Room for the steps of several blocks. The fields lie apart because the passes stream them.
+struct StepStore {
+  static constexpr std::size_t capacity = 512;
+  std::array<Eight, capacity> mantissas;
+  std::array<EightExponents, capacity> exponents;
+  std::array<Eight, capacity> layers;
+  std::size_t used = 0;
+
+  Step next() { return Step{mantissas.data(), exponents.data(), layers.data()} + used; }
 };
 
 // A block that survived pruning.
-struct alignas(32) Block {
-  Eight heads;  // H(U) times R(U)'s unit, over that of the total
-  Eight stuck;  // the bound on R(U)'s terms that start with a node outside `free`
-  Step* steps;  // for the low nodes, then for `free`
+struct Block {
+  Step steps;  // the first: they run over the low nodes, then over `free`
   High high;
   High free;  // the high nodes that may be in the next layer
   std::uint32_t additions;
+  Eight heads;  // H(U) times R(U)'s unit, over that of the total
+  Eight stuck;  // the bound on R(U)'s terms that start with a node outside `free`
 
   // Whether the block keeps a step for the node.
   bool moves(std::size_t node) const { return contains(set_of(free, lanes - 1), node); }
-  Step& step(std::size_t node) const {
-    return steps[size_of(set_of(free, lanes - 1) & first_nodes(node))];
+  Step step(std::size_t node) const {
+    return steps + size_of(set_of(free, lanes - 1) & first_nodes(node));
   }
 };
 
@@ -64,7 +77,7 @@ struct Sums {
   double threshold = 0;
 
   std::vector<Block> blocks;  // sorted by `high`
-  std::vector<std::vector<Step>> steps;
+  std::vector<std::unique_ptr<StepStore>> steps;
   // Where each block is in `blocks`, counting from 1; 0 if it was pruned.
   std::vector<std::uint32_t> index;
   std::vector<Eight> tails;  // R(U), by `index`

@@ -19,8 +19,8 @@ inline std::vector<double> choice_probabilities(const Sums& sums, std::size_t no
   for (auto block = sums.blocks.rbegin(); block != sums.blocks.rend(); ++block) {
     if (!block->moves(node)) continue;
     monitor.check();
-    const Step& step = block->step(node);
-    const Lanes probability = load(block->heads) * load(step.layers) / all(sums.total());
+    const Step step = block->step(node);
+    const Lanes probability = load(block->heads) * load(*step.layers) / all(sums.total());
     shares.sets.push_back(everything ^ block->high);
     shares.values.push_back(over({probability, all(0)}, step));
   }

@@ -17,8 +17,9 @@ class HeadPass {
         workers_(workers),
         groups_(group_nodes(sums.part, workers)),
         roots_(sums.part),
-        bits_(sums.part.high_nodes() -
-              std::min(chunk_bits, std::max(sums.part.high_nodes(), page_bits) - page_bits)),
+        bits_(std::max(std::min(sums.part.high_nodes(), least_bits) + chunk_bits,
+                       sums.part.high_nodes()) -
+              chunk_bits),
         chunks_(singleton(sums.part.high_nodes() - bits_)),
         memory_(memory),
         bytes_(static_cast<std::size_t>(fixed_bytes(sums.part.nodes.size(), workers.threads))) {}
@@ -41,16 +42,19 @@ class HeadPass {
     for (Chunk& chunk : chunks_) {
       sums_.blocks.insert(sums_.blocks.end(), chunk.blocks.begin(), chunk.blocks.end());
       chunk.blocks = std::vector<Block>();
-      for (std::vector<Step>& steps : chunk.steps) sums_.steps.push_back(std::move(steps));
+      for (std::unique_ptr<StepStore>& steps : chunk.steps) sums_.steps.push_back(std::move(steps));
       sums_.dropped += chunk.dropped;
     }
     sums_.bytes = bytes_;
   }
 
  private:
+  // A block's terms for each chunk take some setting up, which pays only in chunks this large.
+  static constexpr std::size_t least_bits = 10;
+
   struct Chunk {
     std::vector<Block> blocks;
-    std::vector<std::vector<Step>> steps;  // each within its first capacity, so that none moves
+    std::vector<std::unique_ptr<StepStore>> steps;
     double dropped = 0;
   };
 
@@ -58,13 +62,13 @@ class HeadPass {
   struct Scratch {
     std::vector<Lanes> heads;
     std::vector<std::uint32_t> additions;
-    const Eight* source = nullptr;
+    std::array<Source, 1> sources;
     Page page;
 
     EXACTMARKOV_INLINE std::size_t find(High high) const { return (high & (heads.size() - 1)) + 1; }
-    EXACTMARKOV_INLINE void add(std::size_t found, const Rows& rows) {
-      heads[found - 1] = heads[found - 1] - carry(*source, rows);
+    EXACTMARKOV_INLINE Lanes* receive(std::size_t found) {
       ++additions[found - 1];
+      return &heads[found - 1];
     }
   };
 
@@ -77,7 +81,9 @@ class HeadPass {
       await(earlier);
       const High with = (number ^ earlier) << bits_;
       for (const Block& block : chunks_[earlier].blocks) {
-        if (is_within(with, block.free)) chunk.dropped += push(block, with, scratch);
+        if (!is_within(with, block.free)) continue;
+        prefetch_steps(*std::min(&block + 1, &chunks_[earlier].blocks.back()));
+        chunk.dropped += push(block, with, scratch);
       }
     }
     for (High offset = 0; offset < singleton(bits_); ++offset) {
@@ -88,7 +94,7 @@ class HeadPass {
   double push(const Block& block, High with, Scratch& scratch) const {
     workers_.monitor.check();
     Layers<wide> layers(sums_, block, magnitude(load(block.heads)));
-    scratch.source = &block.heads;
+    scratch.sources[0] = {block.heads, 0, 0};
     Push<wide, Scratch>(layers, block, scratch)
         .run(with, static_cast<High>(block.free & first_nodes(bits_)));
     if (with == 0) layers.drop_stuck();
@@ -97,47 +103,48 @@ class HeadPass {
 
   void sum_block(High high, Chunk& chunk, Scratch& scratch) {
     const std::size_t offset = scratch.find(high) - 1;
-    Block block{stored(scratch.heads[offset] + root_term(sums_, roots_, high)),
-                {},
-                nullptr,
-                high,
-                0,
-                scratch.additions[offset]};
+    const Eight arrived = stored(scratch.heads[offset] + root_term(sums_, roots_, high));
+    Block block{{}, high, 0, scratch.additions[offset], arrived, {}};
     Layers<wide> arriving(sums_, block, magnitude(load(block.heads)));
     if (!arriving.follows(arriving.start(), high)) {
       chunk.dropped += arriving.dropped();
       return;
     }
     scratch.page.turn_to(high, std::min(page_bits, bits_), groups_);
-    std::array<Step, max_part_size> steps;
-    block.steps = steps.data();
+    if (chunk.steps.empty() || chunk.steps.back()->used + max_part_size > StepStore::capacity) {
+      chunk.steps.emplace_back(new StepStore);
+    }
+    block.steps = chunk.steps.back()->next();
     for (std::size_t node = 0; node < low_nodes; ++node) {
-      steps[node] = make_step(scratch.page.at(high, node));
+      set_step(block.steps + node, scratch.page.at(high, node));
     }
     settle(block.heads, arriving.within_block(arriving.low_columns()));
-    const std::size_t count = find_free(block, scratch.page);
-    keep(block, count, chunk);
-    chunk.dropped += push(chunk.blocks.back(), 0, scratch);
+    find_free(block, scratch.page);
+    chunk.steps.back()->used += low_nodes + size_of(block.free);
+    const double bytes = block_bytes(static_cast<double>(size_of(block.free)), workers_.threads);
+    if ((bytes_ += static_cast<std::size_t>(bytes)) > memory_) throw OutOfBudget();
+    chunk.blocks.push_back(block);
+    chunk.dropped += push(block, 0, scratch);
   }
 
-  static Step make_step(const Scaled& sum) {
-    if (!wide) return {stored(plain(sum, -1000)), {}, {}};
-    const Scaled value = normalised(sum);
-    Step step{stored(value.mantissa * positive(sum.mantissa)), {}, {}};
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      step.exponent[lane] = static_cast<std::int32_t>(value.exponent[lane]);
+  static void set_step(Step step, const Scaled& sum) {
+    const Scaled value = wide ? normalised(sum) : Scaled{plain(sum, -1000), all(0)};
+    *step.mantissa = stored(value.mantissa * positive(sum.mantissa));
+    EXACTMARKOV_UNROLLED
+    for (std::size_t p = 0; p < vectors; ++p) {
+      const Integers exponents = __builtin_convertvector(value.exponent.part[p], Integers);
+      std::memcpy(&(*step.exponent)[p * width], &exponents, sizeof exponents);
     }
-    return step;
   }
 
-  // Fills in `free`, `stuck` and the high nodes' steps, and returns the number of steps.
-  std::size_t find_free(Block& block, const Page& page) const {
+  // Fills in `free`, `stuck` and the high nodes' steps.
+  void find_free(Block& block, const Page& page) const {
     Layers<wide> layers(sums_, block, magnitude(load(block.heads)));
     Lanes stuck = all(0);
     std::size_t count = low_nodes;
     for (const std::size_t bit : Members(first_nodes(sums_.part.high_nodes()) & ~block.high)) {
-      block.steps[count] = make_step(page.at(block.high, bit + low_nodes));
-      const Scaled layer = layers.extend(layers.start(), block.steps[count]);
+      set_step(block.steps + count, page.at(block.high, bit + low_nodes));
+      const Scaled layer = layers.extend(layers.start(), block.steps + count);
       const High target = block.high | High{1} << bit;
       if (layers.follows(layer, target)) {
         block.free |= High{1} << bit;
@@ -147,20 +154,6 @@ class HeadPass {
       }
     }
     block.stuck = stored(stuck);
-    return count;
-  }
-
-  void keep(const Block& block, std::size_t count, Chunk& chunk) {
-    const auto free_nodes = static_cast<double>(count - low_nodes);
-    if ((bytes_ += static_cast<std::size_t>(block_bytes(free_nodes, workers_.threads))) > memory_) {
-      throw OutOfBudget();
-    }
-    if (chunk.steps.empty() || chunk.steps.back().size() + count > chunk.steps.back().capacity()) {
-      chunk.steps.emplace_back().reserve(1024);
-    }
-    std::vector<Step>& steps = chunk.steps.back();
-    chunk.blocks.push_back(block);
-    chunk.blocks.back().steps = &*steps.insert(steps.end(), block.steps, block.steps + count);
   }
 
   Sums& sums_;

@@ -42,7 +42,7 @@ EXACTMARKOV_INLINE Lanes all(double x) {
   return make_lanes([=](std::size_t) { return x - Vector{}; });
 }
 
-EXACTMARKOV_INLINE Lanes load(const Eight& values) {
+EXACTMARKOV_INLINE Lanes load(const std::array<double, lanes>& values) {
   return make_lanes([&](std::size_t p) {
     Vector x;
     std::memcpy(&x, &values[p * width], sizeof x);
@@ -55,6 +55,16 @@ EXACTMARKOV_INLINE Lanes load(const EightExponents& values) {
     Integers x;
     std::memcpy(&x, &values[p * width], sizeof x);
     return __builtin_convertvector(x, Vector);
+  });
+}
+
+template <class Function>
+EXACTMARKOV_INLINE Lanes gathered(Function value_at) {
+  return make_lanes([&](std::size_t p) {
+    Vector x{};
+    EXACTMARKOV_UNROLLED
+    for (std::size_t i = 0; i < width; ++i) x[i] = value_at(p * width + i);
+    return x;
   });
 }
 
@@ -109,7 +119,7 @@ EXACTMARKOV_INLINE double sum_of(const Lanes& x) {
 
 // 1 in the lanes that hold all of the low nodes `low`, and 0 in the others.
 EXACTMARKOV_INLINE Lanes holding(std::size_t low) {
-  static constexpr std::array<Eight, lanes> masks = {{{1, 1, 1, 1, 1, 1, 1, 1},
+  static constexpr std::array<std::array<double, lanes>, lanes> masks = {{{1, 1, 1, 1, 1, 1, 1, 1},
                                                       {0, 1, 0, 1, 0, 1, 0, 1},
                                                       {0, 0, 1, 1, 0, 0, 1, 1},
                                                       {0, 0, 0, 1, 0, 0, 0, 1},
@@ -175,7 +185,7 @@ EXACTMARKOV_INLINE Lanes positive(const Lanes& x) {
 
 // x / a_j(U). Where that sum is 0, x must be too.
 EXACTMARKOV_INLINE Scaled over(const Scaled& x, const Step& step) {
-  const Scaled sum = normalised({load(step.mantissa), load(step.exponent)});
+  const Scaled sum = normalised({load(*step.mantissa), load(*step.exponent)});
   return {x.mantissa / sum.mantissa, x.exponent - sum.exponent};
 }
 

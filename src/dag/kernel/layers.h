@@ -29,8 +29,8 @@ class Layers {
   }
 
   EXACTMARKOV_INLINE Scaled extend(const Scaled& layer, const Step& step) const {
-    if constexpr (wide) return layer * Scaled{-load(step.mantissa), load(step.exponent)};
-    return {layer.mantissa * -load(step.mantissa), all(0)};
+    if constexpr (wide) return layer * Scaled{-load(*step.mantissa), load(*step.exponent)};
+    return {layer.mantissa * -load(*step.mantissa), all(0)};
   }
 
   EXACTMARKOV_INLINE Lanes exponents(High high) const { return load(sums_.bound.exponents[high]); }
@@ -65,7 +65,7 @@ class Layers {
     for (std::size_t node = 0; node < low_nodes; ++node) {
       const Lanes in = holding(singleton(node));
       const Lanes out = all(1) - in;
-      const Scaled step = extend(one, block_.steps[node]);
+      const Scaled step = extend(one, block_.steps + node);
       const Scaled joins{in + out * step.mantissa, out * step.exponent};
       const Scaled stays_out{out, in * all(no_exponent)};
       EXACTMARKOV_UNROLLED

@@ -25,7 +25,7 @@ class TailBlock {
     for (std::size_t node = 0; node < low_nodes; ++node) low_parts_[node] = all(0);
     for (const std::size_t bit : Members(block.free)) {
       high_parts_[bit] = all(0);
-      steps_[bit] = &block.step(bit + low_nodes);
+      steps_[bit] = block.step(bit + low_nodes);
     }
   }
 
@@ -43,10 +43,10 @@ class TailBlock {
     }
     sums_.tails[sums_.index[block_.high]] = tails;
     for (std::size_t node = 0; node < low_nodes; ++node) {
-      block_.steps[node].layers = stored(-low_parts_[node] * lacking(node));
+      block_.steps.layers[node] = stored(-low_parts_[node] * lacking(node));
     }
     for (const std::size_t bit : Members(block_.free)) {
-      steps_[bit]->layers = stored(-high_parts_[bit]);
+      *steps_[bit].layers = stored(-high_parts_[bit]);
     }
     account(magnitude(load(tails)), errors);
   }
@@ -57,7 +57,7 @@ class TailBlock {
     Lanes sum = all(0);
     High followed = 0;
     for (const std::size_t bit : Members(candidates)) {
-      const Scaled larger_layer = layers_.extend(layer, *steps_[bit]);
+      const Scaled larger_layer = layers_.extend(layer, steps_[bit]);
       const High target = set | High{1} << bit;
       const std::uint32_t found = sums_.index[target];
       if (!layers_.follows(larger_layer, target, found != 0)) continue;
@@ -102,7 +102,7 @@ class TailBlock {
 
   // The vignette derives the counts of roundings.
   void account(const Lanes& tails, TailErrors& errors) const {
-    const Lanes low_layers = load(Eight{8, 4, 4, 2, 4, 2, 2, 1});
+    const Lanes low_layers = load(std::array<double, lanes>{8, 4, 4, 2, 4, 2, 2, 1});
     const auto additions = static_cast<double>(block_.additions + visits_ + 4 * max_part_size);
     errors.dropped += layers_.dropped();
     errors.roundings += sum_of(magnitude(load(block_.heads)) *
@@ -119,7 +119,7 @@ class TailBlock {
   std::array<Lanes, low_nodes> low_parts_;
   std::array<Lanes, max_part_size> high_parts_;
   Lanes terms_;  // the magnitudes of the terms whose layers hold no low node
-  std::array<Step*, max_part_size> steps_;
+  std::array<Step, max_part_size> steps_;
   Sums& sums_;
   const Block& block_;
   std::size_t visits_ = 0;
