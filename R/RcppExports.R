@@ -41,6 +41,10 @@ cpp_fast_posterior <- function(sets, log_weights, options, session) {
     .Call(`_exactmarkov_cpp_fast_posterior`, sets, log_weights, options, session)
 }
 
+cpp_sample_dags <- function(sets, log_weights, count, seed, options, session) {
+    .Call(`_exactmarkov_cpp_sample_dags`, sets, log_weights, count, seed, options, session)
+}
+
 cpp_largest_part <- function(parents, threads) {
     .Call(`_exactmarkov_cpp_largest_part`, parents, threads)
 }

@@ -7,15 +7,23 @@ read_text <- function(path, max_bytes, call = caller_env()) {
   if (file.size(path) > max_bytes) {
     raise_error("limit", "{.file {path}} is larger than {format_bytes(max_bytes)}.", call)
   }
-  connection <- file(path, encoding = "UTF-8-BOM")
+  connection <- file(normalizePath(path), raw = TRUE)
   on.exit(close(connection))
-  # scan() warns when it stops early at bytes that are not text.
-  with_file_errors(
+  # scan() warns of embedded nuls.
+  lines <- with_file_errors(
     scan(connection, "",
-      sep = "\n", quote = "", na.strings = character(), blank.lines.skip = FALSE, quiet = TRUE
+      sep = "\n", quote = "", na.strings = character(), blank.lines.skip = FALSE, quiet = TRUE,
+      encoding = "UTF-8"
     ),
     "Cannot read {.file {path}} as UTF-8 text.", call
   )
+  if (!all(validUTF8(lines))) {
+    raise_error("file", c(
+      "Cannot read {.file {path}} as UTF-8 text.",
+      x = "Line {match(FALSE, validUTF8(lines))} holds bytes that are not UTF-8."
+    ), call)
+  }
+  c(sub("^\ufeff", "", utils::head(lines, 1)), lines[-1])
 }
 
 # Replaces the file at `path` only once the new one is whole.

@@ -129,6 +129,7 @@ Other causal graphs:
 \code{\link{dag_class}()},
 \code{\link{dag_compare}()},
 \code{\link{dag_random}()},
+\code{\link{dag_sample}()},
 \code{\link{exactmarkov_graph}},
 \code{\link{plot.exactmarkov_posterior}()},
 \code{\link{priors}},

@@ -74,6 +74,7 @@ Other causal graphs:
 \code{\link{dag_compare}()},
 \code{\link{dag_posterior}()},
 \code{\link{dag_random}()},
+\code{\link{dag_sample}()},
 \code{\link{plot.exactmarkov_posterior}()},
 \code{\link{priors}},
 \code{\link{tidy.exactmarkov_posterior}()}

@@ -139,6 +139,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_sample_dags
+std::vector<double> cpp_sample_dags(const Rcpp::List& sets, const Rcpp::List& log_weights, int count, double seed, const Rcpp::List& options, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_sample_dags(SEXP setsSEXP, SEXP log_weightsSEXP, SEXP countSEXP, SEXP seedSEXP, SEXP optionsSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sets(setsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type log_weights(log_weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sample_dags(sets, log_weights, count, seed, options, session));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_largest_part
 Rcpp::List cpp_largest_part(const std::vector<double>& parents, int threads);
 RcppExport SEXP _exactmarkov_cpp_largest_part(SEXP parentsSEXP, SEXP threadsSEXP) {
@@ -372,6 +387,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_network_advance", (DL_FUNC) &_exactmarkov_cpp_network_advance, 3},
     {"_exactmarkov_cpp_published_posterior", (DL_FUNC) &_exactmarkov_cpp_published_posterior, 4},
     {"_exactmarkov_cpp_fast_posterior", (DL_FUNC) &_exactmarkov_cpp_fast_posterior, 4},
+    {"_exactmarkov_cpp_sample_dags", (DL_FUNC) &_exactmarkov_cpp_sample_dags, 6},
     {"_exactmarkov_cpp_largest_part", (DL_FUNC) &_exactmarkov_cpp_largest_part, 2},
     {"_exactmarkov_cpp_sum_over_members", (DL_FUNC) &_exactmarkov_cpp_sum_over_members, 2},
     {"_exactmarkov_cpp_local_scores", (DL_FUNC) &_exactmarkov_cpp_local_scores, 9},

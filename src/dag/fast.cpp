@@ -62,9 +62,9 @@ Posterior fast_posterior(const Weights& weights, Wanted wanted, const FastOption
     result.rounding_error += rounding_error(sums);
     read_families(sums, kernel_for(options.simd), workers, result);
     if (wanted.ancestors) read_ancestors(sums, workers, result);
-    result.pruning_error += wanted.v_structures
-                                ? shield_within(weights, sums, split.options, share, workers, result)
-                                : pruning_error(sums);
+    result.pruning_error +=
+        wanted.v_structures ? shield_within(weights, sums, split.options, share, workers, result)
+                            : pruning_error(sums);
   }
   if (wanted.v_structures && share.index == 0) shield_across(weights, split.parts, result);
   return result;

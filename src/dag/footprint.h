@@ -29,7 +29,8 @@ constexpr std::size_t working_bytes = 3 * sizeof(Eight);
 
 // What each surviving block adds.
 inline double block_bytes(double free_nodes, std::size_t threads) {
-  return sizeof(Block) + sizeof(Eight) + (free_nodes + low_nodes) * sizeof(StepStore) / StepStore::capacity +
+  return sizeof(Block) + sizeof(Eight) +
+         (free_nodes + low_nodes) * sizeof(StepStore) / StepStore::capacity +
          static_cast<double>(threads * working_bytes);
 }
 

@@ -29,13 +29,15 @@ class PartSampler {
     for (const Block& block : sums.blocks) {
       const Big high = sums.part.root_weight(set_of(block.high, 0)) / Big(1, sums.total_unit());
       for (std::size_t lane = 0; lane < lanes; ++lane) {
-        total += (high * sums.part.root_weight(lane) * tail_at(sums, set_of(block.high, lane))).value();
+        total +=
+            (high * sums.part.root_weight(lane) * tail_at(sums, set_of(block.high, lane))).value();
         root_sets_.push_back(total);
       }
     }
     for (const PartNode& node : sums.part.nodes) {
       std::vector<double>& running = root_choices_.emplace_back();
-      for (const Choice& root : node.roots) running.push_back((root.weight / node.root_weight).value());
+      for (const Choice& root : node.roots)
+        running.push_back((root.weight / node.root_weight).value());
       std::partial_sum(running.begin(), running.end(), running.begin());
     }
   }
@@ -79,7 +81,8 @@ class PartSampler {
   void advance(std::size_t level, const Workers& workers) {
     std::vector<std::tuple<NodeSet, NodeSet, std::size_t>> waiting;
     for (std::size_t i = 0; i < draws_.size(); ++i) {
-      if (size_of(draws_[i].placed) == level) waiting.emplace_back(draws_[i].placed, draws_[i].earlier, i);
+      if (size_of(draws_[i].placed) == level)
+        waiting.emplace_back(draws_[i].placed, draws_[i].earlier, i);
     }
     std::sort(waiting.begin(), waiting.end());
     std::vector<std::size_t> starts;

@@ -82,7 +82,7 @@ class HeadPass {
       const High with = (number ^ earlier) << bits_;
       for (const Block& block : chunks_[earlier].blocks) {
         if (!is_within(with, block.free)) continue;
-        prefetch_steps(*std::min(&block + 1, &chunks_[earlier].blocks.back()));
+        if (&block != &chunks_[earlier].blocks.back()) prefetch_steps(*(&block + 1));
         chunk.dropped += push(block, with, scratch);
       }
     }

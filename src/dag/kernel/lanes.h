@@ -119,14 +119,15 @@ EXACTMARKOV_INLINE double sum_of(const Lanes& x) {
 
 // 1 in the lanes that hold all of the low nodes `low`, and 0 in the others.
 EXACTMARKOV_INLINE Lanes holding(std::size_t low) {
-  static constexpr std::array<std::array<double, lanes>, lanes> masks = {{{1, 1, 1, 1, 1, 1, 1, 1},
-                                                      {0, 1, 0, 1, 0, 1, 0, 1},
-                                                      {0, 0, 1, 1, 0, 0, 1, 1},
-                                                      {0, 0, 0, 1, 0, 0, 0, 1},
-                                                      {0, 0, 0, 0, 1, 1, 1, 1},
-                                                      {0, 0, 0, 0, 0, 1, 0, 1},
-                                                      {0, 0, 0, 0, 0, 0, 1, 1},
-                                                      {0, 0, 0, 0, 0, 0, 0, 1}}};
+  static constexpr std::array<std::array<double, lanes>, lanes> masks = {
+      {{1, 1, 1, 1, 1, 1, 1, 1},
+       {0, 1, 0, 1, 0, 1, 0, 1},
+       {0, 0, 1, 1, 0, 0, 1, 1},
+       {0, 0, 0, 1, 0, 0, 0, 1},
+       {0, 0, 0, 0, 1, 1, 1, 1},
+       {0, 0, 0, 0, 0, 1, 0, 1},
+       {0, 0, 0, 0, 0, 0, 1, 1},
+       {0, 0, 0, 0, 0, 0, 0, 1}}};
   return load(masks[low]);
 }
 

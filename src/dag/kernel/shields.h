@@ -71,7 +71,8 @@ class ShieldPass {
       const Lanes share = all((weight / child.root_weight).value()) * holding(lane_of(child_));
       for (std::size_t i = 0; i < sums_.blocks.size() && !weight.is_zero(); ++i) {
         const High high = sums_.blocks[i].high;
-        if (is_within(high_of(child_), high)) value(i, slot) += share * root_term(sums_, roots, high);
+        if (is_within(high_of(child_), high))
+          value(i, slot) += share * root_term(sums_, roots, high);
       }
     }
   }
