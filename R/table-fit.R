@@ -5,12 +5,20 @@
 # For a model with no closed form. The rows are the design's.
 table_general_limits <- c(cells = 1e5, rows = 3000)
 
-table_stop_general <- function(found, what, call) {
-  raise_error("limit", c(
-    "The model's design has {fiber_count(found)} {what}, and the limit is
-     {fiber_count(table_general_limits[[what]])}.",
-    i = "Merge levels. Decomposable models without structural zeros or bounds have no such limit."
-  ), call)
+table_check_general <- function(found, what, call) {
+  if (found > table_general_limits[[what]]) {
+    raise_error("limit", c(
+      "The model's design has {fiber_count(found)} {what}, and the limit is
+       {fiber_count(table_general_limits[[what]])}.",
+      i = "Merge levels. Only a decomposable model, without {.arg structural_zeros}, {.arg upper}
+           or {.arg against}, may be larger."
+    ), call)
+  }
+}
+
+# The junction tree, or NULL when the model is not decomposable.
+table_edges <- function(spec) {
+  if (is.null(spec$extra) && length(spec$scored) == 0) table_junction(spec$margins)
 }
 
 # `allowed` is logical, by cell.
@@ -19,9 +27,7 @@ table_fit <- function(spec, shape, counts, allowed, progress, call) {
   for (margin in spec$margins) {
     cells <- cells[table_margin_counts(margin, counts, cells, shape$dim) > 0]
   }
-  edges <- if (is.null(spec$extra) && length(spec$scored) == 0 && all(allowed[cells])) {
-    table_junction(spec$margins)
-  }
+  edges <- if (all(allowed[cells])) table_edges(spec)
   if (!is.null(edges)) {
     return(c(table_closed_fit(spec$margins, edges, counts, cells, shape$dim), list(edges = edges)))
   }
@@ -50,13 +56,8 @@ table_fit <- function(spec, shape, counts, allowed, progress, call) {
 }
 
 table_checked_design <- function(spec, shape, cells, call) {
-  if (length(cells) > table_general_limits[["cells"]]) {
-    table_stop_general(length(cells), "cells", call)
-  }
   design <- table_design(spec, shape, cells)
-  if (design$rows > table_general_limits[["rows"]]) {
-    table_stop_general(design$rows, "rows", call)
-  }
+  table_check_general(design$rows, "rows", call)
   if (any(abs(design$value) > 1e6)) {
     raise_error("limit", c(
       "The model's design has an entry of {format(max(abs(design$value)))}, and the limit is a

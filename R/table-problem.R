@@ -13,6 +13,10 @@ fiber_problem.default <- function(model, x, options, call) {
   input <- table_input(x, model, options$counts, call)
   shape <- input$shape
   spec <- table_spec(input$model, shape, "model", call)
+  is_restricted <- !is.null(options$structural_zeros) || !is.null(options$upper)
+  if (is_restricted || is.null(table_edges(spec)) || !is.null(options$against)) {
+    table_check_general(prod(shape$dim), "cells", call)
+  }
   zeros <- replace(table_zeros(options$structural_zeros, shape, call), spec$zeros, TRUE)
   upper <- rep_len(table_upper(options$upper, shape, call), length(zeros))
   counts <- table_counts(shape, zeros, upper, input$model, call)

@@ -66,9 +66,9 @@ table_find_moves <- function(problem, call) {
       "of range, which lets it reach the whole fiber."
     )))
   }
-  # The basis connects, and the short moves do most of the mixing.
-  short <- table_moves_within(short, seq_len(cells))
-  copies <- if (short$rows > 0) ceiling(ncol(basis) / short$rows) else 0
+  # The basis connects. The short moves mix, and where few cells are empty they are all it takes.
+  odds <- if (mean(exp(-problem$mean)) < 0.1) 8 else 1
+  copies <- ceiling(odds * ncol(basis) / short$rows)
   list(
     moves = table_stack(c(list(table_sparse(t(basis))), rep(list(short), copies))),
     excursions = FALSE,

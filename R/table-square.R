@@ -3,9 +3,7 @@
 table_square_spec <- function(model, shape, call) {
   table_check_square(model, shape, call)
   size <- shape$dim[1]
-  if (size^2 > table_general_limits[["cells"]]) {
-    table_stop_general(size^2, "cells", call)
-  }
+  table_check_general(size^2, "cells", call)
   cell <- seq_len(size^2)
   i <- table_coordinate(cell, shape$dim, 1)
   j <- table_coordinate(cell, shape$dim, 2)

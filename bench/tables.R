@@ -17,8 +17,9 @@ reference_tables <- function(paths) {
 # The effective size of one series of Pearson's statistic, by the package's own estimator.
 effective_size <- function(values) {
   internal <- asNamespace("exactmarkov")
-  batches <- internal$cpp_fiber_batches(rbind(values), list(low = 0, high = 0))
-  internal$fiber_mixing(list(batches))$ess
+  quarters <- split(values, cut(seq_along(values), 4))
+  batch <- function(part) internal$cpp_fiber_batches(rbind(part), list(low = 0, high = 0))
+  internal$fiber_mixing(lapply(quarters, batch))$ess
 }
 
 # The peer is timed without its Markov basis, burn-in or statistics, and thins so that storing

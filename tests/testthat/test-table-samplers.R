@@ -4,7 +4,7 @@ decomposable_cases <- list(
   list(c(3, 3), list(1, 2), 9), list(c(2, 2, 2), list(1, 2, 3), 7),
   list(c(2, 3, 3), list(c(1, 3), 2:3), 12), list(rep(2, 4), list(3:4, 1:2, 2:3), 8),
   list(rep(2, 4), list(1:2, c(1, 3), c(1, 4)), 8),
-  list(c(2, 2), list(1, 2), 900)
+  list(c(2, 2), list(1, 2), 900), list(c(2, 3), list(1, 2), 30), list(c(2, 3), list(1, 2), 120)
 )
 
 # Draws by a sampler that the package would not choose for so small a table.

@@ -10,6 +10,7 @@ namespace {
 
 // How many observations can be dealt in the time of one hypergeometric draw.
 constexpr std::int64_t kDealsPerDraw = 20;
+constexpr int kSmallBlock = 24;  // observations
 
 // Redraws one block given its margins.
 class BlockDrawer {
@@ -92,6 +93,50 @@ class BlockDrawer {
   std::size_t largest_ = 0;  // this row takes what the others leave
 };
 
+// Redraws many small blocks in one loop. Taken one by one, their time would go to mispredicted
+// branches.
+class SmallBlocks {
+ public:
+  // Takes the block if it is small. Its margins must stay as they are.
+  bool add(const Split& split, Block block, const Point& counts) {
+    const int* first = &split.cells[block.start];
+    const int size = block.rows * block.columns;
+    int left = 0;
+    for (int k = 0; k < size; ++k) left += counts[first[k]];
+    if (left > kSmallBlock) return false;
+    for (int k = 0; k < size; ++k) {
+      const int column = k % block.columns;
+      for (int copy = 0; copy < counts[first[k]]; ++copy) {
+        seats_.push_back({static_cast<int>(cells_.size()) - column, left--});
+        urn_.push_back(column);
+      }
+      cells_.push_back(first[k]);
+    }
+    return true;
+  }
+
+  void draw(Random& random, int* counts) {
+    for (const int cell : cells_) counts[cell] = 0;
+    Random local = random;
+    int* next = urn_.data();
+    for (const Seat seat : seats_) {
+      std::swap(*next, next[local.below(seat.left)]);
+      ++counts[cells_[seat.row + *next++]];
+    }
+    random = local;
+  }
+
+ private:
+  struct Seat {
+    int row;   // where its row begins in `cells_`
+    int left;  // the seats from this one to the end of its block
+  };
+
+  std::vector<int> cells_;
+  std::vector<Seat> seats_;
+  std::vector<int> urn_;  // by seat: the column of its observation
+};
+
 // A table is a matching of observations along each edge of the junction tree, and under the model
 // the matchings are uniform and independent. Redrawing a split redraws one and keeps the others.
 class DirectWalker {
@@ -101,6 +146,7 @@ class DirectWalker {
     for (const Split& split : splits) {
       for (const Block block : split.blocks) {
         if (!block.is_free()) break;
+        if (!margins_vary_ && small_.add(split, block, counts_)) continue;
         drawers_.emplace_back(split, block).read_margins(counts_);
         left_.resize(std::max<std::size_t>(left_.size(), block.columns));
       }
@@ -108,6 +154,7 @@ class DirectWalker {
   }
 
   bool step(Random& random) {
+    small_.draw(random, counts_.data());
     for (BlockDrawer& drawer : drawers_) {
       if (margins_vary_) drawer.read_margins(counts_);
       drawer.draw(random, counts_.data(), left_.data());
@@ -122,6 +169,7 @@ class DirectWalker {
   TableStatistics statistics_;
   Point counts_;
   bool margins_vary_;
+  SmallBlocks small_;
   std::vector<BlockDrawer> drawers_;
   std::vector<int> left_;
 };

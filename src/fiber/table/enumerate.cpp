@@ -11,6 +11,7 @@ namespace {
 constexpr int kProbes = 16;
 // A remembered subtree is charged this much work for each byte, which bounds the memory.
 constexpr double kWorkPerByte = 25;
+constexpr double kWorkPerLookup = 1000;
 
 // The size of the tree, from random descents (Knuth 1975).
 double estimate_nodes(Search& search, const Monitor& monitor) {
@@ -161,7 +162,7 @@ std::optional<double> count_tables(const Fiber& fiber, double max_work, const Mo
         spend(kWorkPerByte * static_cast<double>(100 + 8 * child->first.capacity()));
         path.push_back({search.range(level + 1), &child->second});
       } else {
-        spend(100);
+        spend(kWorkPerLookup);
         *node.tables += child->second;
         search.commit(level, -1);
       }
