@@ -2,7 +2,8 @@
 # do not depend on where it runs.
 
 # Chains that are ready to draw. For a walk, `memory` is the number of steps to an effective draw,
-# judged by the built-in statistics `rows`, and `warm` says whether the chains came to agree.
+# judged by the built-in statistics `rows`; `wait` is the number to one that moves; and `warm` says
+# whether the chains came to agree.
 fiber_start <- function(problem, method, rows, control) {
   problem <- problem_sampler(problem, method, rows$measure, control$call)
   state <- list(
@@ -39,6 +40,7 @@ fiber_warm_up <- function(state, rows) {
   }
   # Chains that never moved give no scale.
   state$memory <- if (moved > 0) steps * chains / max(ess, 1) else sampler$sweep
+  state$wait <- if (moved > 0) steps * chains / moved else 1
   state
 }
 

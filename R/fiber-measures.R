@@ -5,7 +5,7 @@ fiber_wanted <- function(statistic, label, call) {
   wanted <- if (is.function(statistic)) list(statistic) else statistic
   is_valid <- function(one) is.function(one) || rlang::is_string(one)
   if (!is.vector(wanted) || length(wanted) == 0 || !all(vapply(wanted, is_valid, TRUE))) {
-    stop_argument(statistic, "names of statistics, a function, or a list of both", "statistic", call)
+    stop_argument(statistic, "names, a function, or a list of both", "statistic", call)
   }
   wanted <- as.list(wanted)
   names(wanted) <- rlang::names2(wanted)

@@ -8,8 +8,8 @@
 #' @param n A whole number: how many draws to make.
 #' @param method A string. `"direct"` makes independent draws, for decomposable models, and
 #'   `"walk"` runs Markov chains. `"auto"` takes the first that applies.
-#' @param thin A whole number of steps between the draws of a walk. `NULL` takes three times the
-#'   number that the warm-up needed for an effective draw, so that draws are nearly independent.
+#' @param thin A whole number of steps between the draws of a walk. `NULL` takes at least five times
+#'   the number that the warm-up needed for an effective draw, so draws are nearly independent.
 #' @returns `fiber_sample()` and `fiber_enumerate()` return a list of tables or graphs in the form
 #'   of `x`; the latter's attribute `probability` has the probability of each. `fiber_size()`
 #'   returns a number, which is exact up to 2^53.
@@ -49,7 +49,9 @@ fiber_sample <- function(x, model, n, ..., method = c("auto", "direct", "walk"),
   state <- fiber_start(problem, method, none, control)
   fiber_check_sampler(state)
   sampler <- state$problem$sampler
-  thin <- if (sampler$method == "direct") 1 else thin %||% max(3 * state$memory, sampler$sweep)
+  # The statistic that `memory` goes by may be constant, or forget sooner than the counts do.
+  spacing <- max(5 * state$memory, sampler$sweep * max(1, state$wait / 4))
+  thin <- if (sampler$method == "direct") 1 else thin %||% spacing
   state <- fiber_round(state, fiber_shares(n, chains), ceiling(thin), none, keep_points = TRUE)
   lapply(do.call(c, lapply(state$legs, `[[`, "points")), problem_decoder(problem, "sample"))
 }

@@ -10,7 +10,7 @@ table_zeros <- function(zeros, shape, call) {
   }
   if (!is.logical(zeros) || anyNA(zeros)) {
     raise_error("argument", c(
-      "{.arg structural_zeros} must be a logical array with no {.code NA}, or a data frame of cells.",
+      "{.arg structural_zeros} must be a logical array with no NA, or a data frame of cells.",
       i = "{.code TRUE} marks a cell that cannot occur, where {.fn loglin}'s {.arg start} has 0."
     ), call)
   }

@@ -44,12 +44,17 @@ table_fit <- function(spec, shape, counts, allowed, progress, call) {
     on_kept <- table_on_cells(design, kept)
     basis <- table_keep_rows(on_kept, table_independent(on_kept, call))
     start <- weights[kept] / sum(weights[kept]) * sum(counts)
-    fit <- run_core(cpp_table_fit, basis, counts[cells[kept]], start, progress = progress, call = call)
+    point <- counts[cells[kept]]
+    fit <- run_core(cpp_table_fit, basis, point, start, progress = progress, call = call)
     c(fit, list(cells = cells[kept], rank = basis$rows, design = basis))
   }
-  fit <- newton(kept)
-  if (!fit$exists && any(counts[fit$cells] == 0)) {
-    fit <- newton(kept[table_facial_set(fit$design, counts[fit$cells], call)])
+  repeat {
+    fit <- newton(kept)
+    is_kept <- table_may_be_positive(fit, counts[fit$cells], call)
+    if (all(is_kept)) {
+      break
+    }
+    kept <- kept[is_kept]
   }
   table_check_fit(fit, counts, call)
   fit[c("cells", "mean", "rank")]
@@ -77,12 +82,27 @@ table_check_total <- function(design, shape, cells, call) {
       i = "If the cell cannot occur, put it in {.arg structural_zeros}."
     ), call)
   }
-  if (table_independent(table_stack(list(design, table_ones(design$cells))), call)[design$rows + 1]) {
+  with_total <- table_stack(list(design, table_ones(design$cells)))
+  if (table_independent(with_total, call)[with_total$rows]) {
     raise_error("model", c(
       "{.arg A} does not fix the total count: no combination of its rows is all ones.",
       i = "Add a row of ones."
     ), call)
   }
+}
+
+# FALSE for cells that are shown to be outside the facial set. Newton's last step is in the row
+# span, so its sum over a table is the same on the whole fiber. If it is 0 wherever the data are
+# positive, and nowhere above 0, no table has a count where it is negative.
+table_may_be_positive <- function(fit, counts, call) {
+  if (fit$exists || all(counts > 0)) {
+    return(TRUE)
+  }
+  is_falling <- fit$step < -0.01 & counts == 0
+  if (any(is_falling) && all(abs(fit$step[!is_falling]) < 1e-8)) {
+    return(!is_falling)
+  }
+  table_facial_set(fit$design, counts, call)
 }
 
 # Whether each cell is in the facial set. One linear program finds a direction in the kernel of

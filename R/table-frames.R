@@ -97,7 +97,8 @@ table_factor <- function(column, name, call) {
   missing <- which(is.na(codes))
   if (length(missing) > 0) {
     raise_error("missing", c(
-      "{.field {name}} is missing or blank in {length(missing)} row{?s}, first in row {missing[1]}.",
+      "{.field {name}} is missing or blank in {length(missing)} row{?s}, first in row
+       {missing[1]}.",
       i = "Remove those rows, or make a level of them with {.fn addNA}."
     ), call)
   }
@@ -137,7 +138,7 @@ table_pair <- function(factors, model, call) {
 # Each variable's `values` at `cells`.
 table_cell_values <- function(values, cells) {
   dim <- unname(lengths(values))
-  Map(function(value, variable) value[table_coordinate(cells, dim, variable)], values, seq_along(dim))
+  Map(function(value, k) value[table_coordinate(cells, dim, k)], values, seq_along(dim))
 }
 
 table_restore_frame <- function(shape, counts) {

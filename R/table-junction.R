@@ -7,7 +7,8 @@ table_junction <- function(margins) {
   below <- margins
   edges <- list()
   while (length(margins) > 1) {
-    separators <- lapply(seq_along(margins), function(i) intersect(margins[[i]], unlist(margins[-i])))
+    shared <- function(i) intersect(margins[[i]], unlist(margins[-i]))
+    separators <- lapply(seq_along(margins), shared)
     parents <- vapply(seq_along(margins), function(i) {
       holds <- vapply(margins, function(other) all(separators[[i]] %in% other), TRUE)
       match(TRUE, replace(holds, i, FALSE))

@@ -91,25 +91,28 @@ problem_statistics.table_problem <- function(problem, names, call) {
 }
 
 table_search_design <- function(problem) {
+  if (problem$dimension == 0) {
+    each <- seq_along(problem$cells)
+    size <- length(each)
+    return(list(row = each, cell = each, value = rep(1L, size), rows = size, cells = size))
+  }
   table_nonnegative(table_design(problem$spec, problem$shape, problem$cells))
+}
+
+# Whether the enumeration would give up, when that is plain without a search.
+table_is_past_census <- function(problem, plan) {
+  # Dobra's moves lead from the data to at least `dimension` other tables.
+  is_free <- !is.null(problem$edges) && !problem$is_bounded
+  (is_free && problem$dimension >= plan$max_size) ||
+    (problem$dimension > 0 && length(problem$cells) * 20 > plan$max_work)
 }
 
 #' @export
 problem_enumerate.table_problem <- function(problem, plan, threads, progress, call) {
-  # Dobra's moves lead from the data to at least this many tables.
-  is_free <- !is.null(problem$edges) && !problem$is_bounded
-  if (is_free && problem$dimension >= plan$max_size) {
+  if (table_is_past_census(problem, plan)) {
     return(list(complete = FALSE))
   }
-  design <- table_ones(length(problem$cells))
-  if (problem$dimension == 0) {
-    design$row <- design$cell
-    design$rows <- design$cells
-  } else if (length(problem$cells) * 20 > plan$max_work) {
-    return(list(complete = FALSE))
-  } else {
-    design <- table_search_design(problem)
-  }
+  design <- table_search_design(problem)
   # Giving up by mistake costs little when the budget is small, since a sampler follows.
   margin <- if (plan$max_work > 1e8) 1e4 else 3
   if (!is.null(problem$larger) && length(plan$statistics) > 0 && plan$max_work <= 1e8) {

@@ -61,7 +61,7 @@ table_find_moves <- function(problem, call) {
   }
   if (is.null(basis)) {
     return(list(moves = short, excursions = TRUE, reason = paste(
-      if (problem$is_bounded) "Bounds can disconnect a Markov basis," else "A Markov basis is costly,",
+      "A Markov basis", if (problem$is_bounded) "can fail under bounds," else "costs too much,",
       "so the walk uses moves that span the lattice. It may pass through tables with counts out",
       "of range, which lets it reach the whole fiber."
     )))

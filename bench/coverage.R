@@ -17,7 +17,10 @@ coverage_figure <- function(name, x, model, truth, seeds, ...) {
 # The birthday table's truth comes from long runs of independent draws. The others are enumerated.
 bench_coverage <- function(paths, seeds = 200) {
   cases <- jsonlite::fromJSON(file.path(paths$reference, "tables.json"))
-  table <- function(name) with(cases[cases$name == name, ], array(counts[[1]], dim[[1]]))
+  table <- function(name) {
+    case <- cases[cases$name == name, ]
+    array(case$counts[[1]], case$dim[[1]])
+  }
   enumerated <- function(name, x, model, ...) {
     truth <- fiber_test(x, model, method = "enumerate", ...)$p.value
     coverage_figure(name, x, model, truth, seeds, ...)
@@ -27,12 +30,14 @@ bench_coverage <- function(paths, seeds = 200) {
   }
   large <- matrix(c(125400, 124600, 124650, 125350), 2)
   bounded <- matrix(c(2, 2, 0, 0, 2, 1, 1, 0, 0, 1, 2, 2, 1, 0, 2, 1), 4)
+  cube <- table("basic_moves_disconnected_3x3x3")
+  residence <- table("residence_quasisym")
   rbind(
     known("the birthday table (sparse)", "birthday"),
     known("job satisfaction", "job_satisfaction"),
     enumerated("a 2 x 2 table of 500,000 (large counts)", large, list(1, 2)),
-    enumerated("a 3 x 3 x 3 table (not decomposable)", table("basic_moves_disconnected_3x3x3"), ~ .^2),
-    enumerated("quasi-symmetry of 55,981 people", table("residence_quasisym"), model_quasi_symmetry()),
+    enumerated("a 3 x 3 x 3 table (not decomposable)", cube, ~ .^2),
+    enumerated("quasi-symmetry of 55,981 people", residence, model_quasi_symmetry()),
     enumerated("a bounded table (excursions)", bounded, list(1, 2), upper = 2)
   )
 }

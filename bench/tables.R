@@ -10,7 +10,7 @@ reference_tables <- function(paths) {
   cases <- Filter(function(case) !is.null(case$model$margins), cases)
   names(cases) <- vapply(cases, `[[`, "", "name")
   lapply(cases, function(case) {
-    list(x = array(case$counts, case$dim), model = as.list(case$model$margins), p = case$p_values$X2)
+    list(x = array(case$counts, case$dim), model = as.list(case$model$margins))
   })
 }
 

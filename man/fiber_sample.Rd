@@ -79,8 +79,8 @@ with a row per cell and a column per move. \code{NULL} finds them.}
 \item{simplify}{A flag: drop a graph's loops, repeated edges and weights, which are otherwise
 errors.}
 
-\item{thin}{A whole number of steps between the draws of a walk. \code{NULL} takes three times the
-number that the warm-up needed for an effective draw, so that draws are nearly independent.}
+\item{thin}{A whole number of steps between the draws of a walk. \code{NULL} takes at least five times
+the number that the warm-up needed for an effective draw, so draws are nearly independent.}
 
 \item{chains}{A whole number: how many chains share the draws.}
 

@@ -75,13 +75,17 @@ std::vector<bool> cpp_table_independent(const Rcpp::List& design, const Rcpp::Li
 Rcpp::List cpp_table_fit(const Rcpp::List& design, const std::vector<int>& counts,
                          std::vector<double> mean, const Rcpp::List& session) {
   const fiber::Sparse matrix = read_design(design);
+  std::vector<double> step;
   const bool exists = exactmarkov::run_watched(session, [&](const Workers& workers) {
     workers.monitor.begin("Fitting the model", 0);
     fiber::Fitter fitter(matrix, workers.monitor);
     fitter.start(counts, mean);
-    return fitter.fit(counts, mean);
+    const bool converged = fitter.fit(counts, mean);
+    step = fitter.step();
+    return converged;
   });
-  return Rcpp::List::create(Rcpp::Named("mean") = mean, Rcpp::Named("exists") = exists);
+  return Rcpp::List::create(Rcpp::Named("mean") = mean, Rcpp::Named("exists") = exists,
+                            Rcpp::Named("step") = step);
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -89,7 +89,8 @@ expect_within_error <- function(test, truth) {
 
 # Moves on 2 x 2 x 2 subtables cannot leave this table.
 stuck_table <- function() {
-  array(c(1, 0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 2, 0, 2, 0, 1, 0, 0, 1, 1, 0, 1, 0, 0, 0, 0, 1), rep(3, 3))
+  counts <- c(1, 0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 2, 0, 2, 0, 1, 0, 0, 1, 1, 0, 1, 0, 0, 0, 0, 1)
+  array(counts, rep(3, 3))
 }
 
 job_table <- function() {

@@ -102,7 +102,8 @@ test_that("users' statistics mix with built-in ones, in the order given", {
   }
   expect_equal(tidy(fiber_test(diag(2), list(1, 2), corner))$measure, "corner")
   odds <- function(x) x[1] * x[4] / (x[2] * x[3])
-  test <- withr::with_seed(1, fiber_test(diag(2) * 2, list(1, 2), odds, method = "walk", draws = 2000))
+  withr::local_seed(1)
+  test <- fiber_test(diag(2) * 2, list(1, 2), odds, method = "walk", draws = 2000)
   expect_within_error(test, 1 / 6)
   expect_warning(seeded(sum, draws = 200), class = "exactmarkov_warning_constant")
 })
@@ -165,7 +166,8 @@ test_that("plots draw the distribution, the chains and the cells", {
   counted <- fiber_test(diag(2) * 4, list(1, 2))
   layers <- ggplot2::ggplot_build(plot(walked, small = counted))$data
   bars <- layers[[1]]
-  expect_equal(c(rowsum((bars$xmax - bars$xmin) * bars$ymax, bars$PANEL)), rep(1, 3), tolerance = 1e-3)
+  areas <- c(rowsum((bars$xmax - bars$xmin) * bars$ymax, bars$PANEL))
+  expect_equal(areas, rep(1, 3), tolerance = 1e-3)
   expect_equal(layers[[3]]$xintercept, c(tidy(walked)$statistic, 8))
   expect_equal(nrow(ggplot2::layer_data(plot(walked, type = "trace"))), 8000)
   expect_equal(nrow(ggplot2::layer_data(plot(walked, type = "residuals"))), 16)

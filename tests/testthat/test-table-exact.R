@@ -142,7 +142,8 @@ test_that("mirror images tie at counts in the hundreds of millions", {
   x <- matrix(1e8 + c(1, -1, -1, 1) * 6000, 2)
   test <- fiber_test(x, list(1, 2), "probability", method = "direct")
   expect_within_error(test, 2 * stats::phyper(x[2], 2e8, 2e8, 2e8))
-  rows <- lapply(list(x, x[2:1, ]), function(y) tidy(fiber_test(y, list(1, 2), all_statistics, draws = 1)))
+  run <- function(y) tidy(fiber_test(y, list(1, 2), all_statistics, draws = 1))
+  rows <- lapply(list(x, x[2:1, ]), run)
   expect_equal(rows[[1]]$statistic, rows[[2]]$statistic, tolerance = 1e-10)
   expect_equal(rows[[1]]$statistic[1:2], c(1.44, 1.44), tolerance = 1e-8)
 })
@@ -157,6 +158,19 @@ test_that("the extended estimate is found when no margin is 0", {
   expect_output(print(titanic), "4 cells are fitted")
 })
 
+test_that("Newton's method and the linear program find the same facial set", {
+  withr::local_seed(7)
+  a <- margin_rows(rep(4, 3), no_three_way)
+  hidden <- 0
+  for (i in 1:25) {
+    x <- random_table(rep(4, 3), 24)
+    problem <- fiber_problem(no_three_way, x, list(progress = FALSE), current_env())
+    expect_equal(problem$cells, which(table_facial_set(table_sparse(a), c(x), current_env())))
+    hidden <- hidden + (length(problem$cells) < sum(colSums(a * c(a %*% c(x) == 0)) == 0))
+  }
+  expect_gt(hidden, 5)
+})
+
 test_that("fibers are listed with their probabilities, and counted far past listing", {
   fiber <- brute_fiber(stuck_table(), margin_rows(rep(3, 3), no_three_way))
   tables <- fiber_enumerate(stuck_table(), no_three_way)
@@ -166,5 +180,5 @@ test_that("fibers are listed with their probabilities, and counted far past list
   expect_equal(fiber_size(job_table(), list(1, 2)), 90208550)
   expect_equal(fiber_size(UCBAdmissions, no_three_way), 3857371856)
   expect_error(fiber_enumerate(HairEyeColor, ~.), class = "exactmarkov_error_limit")
-  expect_error(fiber_test(HairEyeColor, ~., method = "enumerate"), class = "exactmarkov_error_limit")
+  expect_error(fiber_test(HairEyeColor, ~., method = "enumerate"), "too large to enumerate")
 })

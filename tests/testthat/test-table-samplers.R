@@ -45,7 +45,8 @@ test_that("hypergeometric draws have their law at every size", {
   for (x in lapply(tables, matrix, 2)) {
     law <- function(f, at) f(at, sum(x[1, ]), sum(x[2, ]), sum(x[, 1]))
     mean <- sum(x[1, ]) * sum(x[, 1]) / sum(x)
-    cuts <- unique(pmax(0, round(mean + seq(-2, 2, 0.25) * sqrt(mean * sum(x[2, ]) * sum(x[, 2])) / sum(x))))
+    spread <- sqrt(mean * sum(x[2, ]) * sum(x[, 2])) / sum(x)
+    cuts <- unique(pmax(0, round(mean + seq(-2, 2, 0.25) * spread)))
     first <- vapply(fiber_sample(x, list(1, 2), 10000), `[`, 1, 1)
     seen <- tabulate(findInterval(first, cuts, left.open = TRUE) + 1, length(cuts) + 1)
     expect_gt(stats::chisq.test(seen, p = diff(c(0, law(stats::phyper, cuts), 1)))$p.value, 1e-5)
@@ -124,7 +125,7 @@ test_that("basic moves span the lattice, even when only a sample of them is kept
 test_that("a lattice basis misses part of a fiber that the default walk reaches, and says so", {
   withr::local_seed(8)
   x <- matrix(c(1, 0, 0, 0, 0, 1, 0, 1, 0), 3)
-  adjacent <- vapply(c(1, 2, 4, 5), function(i) replace(numeric(9), i + c(0, 1, 3, 4), c(1, -1, -1, 1)), x[1:9])
+  adjacent <- kronecker(t(diff(diag(3))), t(diff(diag(3))))
   expect_warning(
     draws <- fiber_sample(x, list(1, 2), 500, moves = adjacent),
     class = "exactmarkov_warning_moves"

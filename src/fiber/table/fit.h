@@ -28,6 +28,9 @@ class Fitter {
   // One step towards the least-squares fit of the log counts, which saves many of Newton's.
   void start(const Point& counts, std::vector<double>& mean);
 
+  // The last step, as the change in each log mean. It lies in the design's row span.
+  const std::vector<double>& step() const { return step_; }
+
  private:
   // Sets `step_` to the fit of response / weight by least squares with those weights. Returns
   // false if it had to leave out a direction that has almost no weight.
