@@ -85,7 +85,8 @@ warn_of_similar_levels <- function(name, values) {
     # cli collapses runs of ordinary spaces, which are the point here.
     similar <- gsub(" ", "\u00a0", utils::head(similar, 10), fixed = TRUE)
     raise_warning("similar_levels", c(
-      "{.field {name}} has levels that differ only in case, spaces or a last dot: {.val {similar}}.",
+      "{.field {name}} has levels that differ only in case, spaces or a final dot:
+       {.val {similar}}.",
       i = "They are taken as different. Merge them with {.fn trimws} and {.fn tolower} if not."
     ))
   }

@@ -12,8 +12,7 @@
 #' | `score_kang()` | any | the same likelihood with twice the penalty |
 #'
 #' The first three are the defaults for numeric, categorical and mixed data. On observational data
-#' every score gives Markov equivalent graphs the same total, except that of
-#' `score_bic(variance = "unbiased")`.
+#' every score gives the same total to any two Markov equivalent graphs that it allows.
 #'
 #' @section Definitions:
 #' There are \eqn{N} observations of \eqn{n} variables, and the node has \eqn{p} parents. With
@@ -25,13 +24,18 @@
 #' and let \eqn{S} be \eqn{t I} plus the centred cross-products. The score is
 #' \deqn{-\frac{N}{2} \log \pi + \frac{1}{2} \log \frac{\alpha_\mu}{\alpha_\mu + N} +
 #'   \log \frac{\Gamma((a + N) / 2)}{\Gamma(a / 2)} + \frac{a + p}{2} \log t +
-#'   \frac{a + N - 1}{2} \log |S_{parents}| - \frac{a + N}{2} \log |S_{family}|.}
+#'   \frac{a + N - 1}{2} \log |S_{parents}| - \frac{a + N}{2} \log |S_{family}|.}{
+#' -N/2 log(pi) + log(alpha_mu / (alpha_mu + N)) / 2
+#'   + lgamma((a + N)/2) - lgamma(a/2) + (a + p)/2 log(t)
+#'   + (a + N - 1)/2 log|S[parents]| - (a + N)/2 log|S[family]|.}
 #'
 #' **BDeu** (Heckerman, Geiger and Chickering 1995). The node has \eqn{r} levels, and its parents
 #' have \eqn{q} configurations, observed or not. \eqn{N_{jk}} counts level \eqn{k} in configuration
 #' \eqn{j}, \eqn{N_j} is their sum, and \eqn{a = iss / (q r)}. The score is
 #' \deqn{\sum_j \log \frac{\Gamma(r a)}{\Gamma(r a + N_j)} +
-#'   \sum_{j, k} \log \frac{\Gamma(a + N_{jk})}{\Gamma(a)}.}
+#'   \sum_{j, k} \log \frac{\Gamma(a + N_{jk})}{\Gamma(a)}.}{
+#' sum over j of lgamma(r a) - lgamma(r a + N_j)
+#'   + sum over j and k of lgamma(a + N_jk) - lgamma(a).}
 #' Columns of whole numbers are taken as categories.
 #'
 #' **BIC** is the maximised log-likelihood less \eqn{\log(N) / 2} for each parameter. A categorical
@@ -46,7 +50,8 @@
 #' one. For a set that then has \eqn{d} columns with maximum-likelihood covariance \eqn{\Sigma}, let
 #' \eqn{l = -N (\log |\Sigma| + d \log(2 \pi) + d) / 2}. A node of \eqn{k} columns whose parents
 #' have \eqn{d} scores
-#' \deqn{l_{family} - l_{parents} - \frac{\log N}{2} (k d + k + k (k + 1) / 2),}
+#' \deqn{l_{family} - l_{parents} - \frac{\log N}{2} (k d + k + k (k + 1) / 2),}{
+#' l(family) - l(parents) - log(N)/2 (k d + k + k (k + 1) / 2),}
 #' or `-Inf` when \eqn{N \le d + k}. On numeric data this is BIC.
 #'
 #' **Kang, Shpitser and Eskin's score** (2010, equation 15) is BIC's log-likelihood less

@@ -78,7 +78,8 @@ test_that("reversing a covered edge changes no total", {
   mixed <- score_test_data(400, c(0, 3, 0, 2))
   cases <- list(
     local_scores(score_test_data(60, rep(0, 4))), local_scores(score_test_data(60, c(2, 4, 3, 2))),
-    local_scores(mixed), local_scores(mixed, score_bic()), local_scores(mixed, score_kang())
+    local_scores(mixed), local_scores(mixed, score_bic()), local_scores(mixed, score_kang()),
+    local_scores(mixed, score_bic("unbiased"))
   )
   for (scores in cases) {
     rows <- tidy(scores)
