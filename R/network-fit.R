@@ -35,7 +35,9 @@ network_dyads <- function(problem, call = caller_env(2)) {
 # Reads the layout of FitTable in src/fiber/graph/pearson.h.
 network_probabilities <- function(fit, first, second, forbidden) {
   by_pair <- matrix(fit$probability, ncol = 4, byrow = TRUE)
-  pair <- function(a, b, layer) fit$class[a] + fit$classes * (fit$class[b] - 1L + fit$classes * layer)
+  pair <- function(a, b, layer) {
+    fit$class[a] + fit$classes * (fit$class[b] - 1L + fit$classes * layer)
+  }
   probability <- by_pair[pair(first, second, forbidden == 2L), , drop = FALSE]
   turned <- which(forbidden == 1L)
   probability[turned, ] <- by_pair[pair(second[turned], first[turned], 1L), c(1, 3, 2, 4)]

@@ -10,6 +10,13 @@ network_name_ties <- function(ties, labels, directed, suffix = NULL) {
   c(named, if (nrow(ties) > 5) paste(fiber_count(nrow(ties) - 5), "more"))
 }
 
+network_stop_at <- function(ties, network, arg, fault, advice, call) {
+  raise_error("graph", c(
+    "{.arg {arg}} {fault}: {network_name_ties(ties, network$labels, network$directed)}.",
+    i = advice
+  ), call)
+}
+
 # Reports a fault that `simplify` mends: as an error, or as a message when it is set.
 network_simplify <- function(what, named, remedy, simplify, call) {
   if (!simplify) {
@@ -40,7 +47,7 @@ network_clean_ties <- function(record, simplify, call) {
   is_value <- function(column) is.numeric(column) || is.logical(column)
   ignored <- names(Filter(is_value, record$edge_data))
   if (length(ignored) > 0) {
-    raise_message("graph", "Ignoring the edge attribute{?s} {.field {ignored}}: each edge is a tie.")
+    raise_message("graph", "Ignoring the edge attribute{?s} {.field {ignored}}: ties are binary.")
   }
   ties[!is_loop & (is_tie | ties$missing), ]
 }
@@ -73,8 +80,7 @@ network_check_ties <- function(ties, network, call) {
   within <- if (is.null(network$side)) FALSE else network$side[ties$from] == network$side[ties$to]
   refuse <- function(is_bad, what, advice) {
     if (any(is_bad)) {
-      named <- network_name_ties(ties[is_bad, ], network$labels, network$directed)
-      raise_error("graph", c("{.arg x} has {what}: {named}.", i = advice), call)
+      network_stop_at(ties[is_bad, ], network, "x", paste("has", what), advice, call)
     }
   }
   refuse(
@@ -110,8 +116,8 @@ network_zeros <- function(zeros, x, network, call) {
   ties <- data.frame(from = position[record$from], to = position[record$to])
   is_bad <- !record$weight %in% c(0, 1) & ties$from != ties$to
   if (any(is_bad)) {
-    named <- network_name_ties(ties[is_bad, ], network$labels, network$directed)
-    raise_error("graph", "{.arg structural_zeros} is neither true nor false at {named}.", call)
+    fault <- "is neither true nor false at"
+    network_stop_at(ties[is_bad, ], network, "structural_zeros", fault, NULL, call)
   }
   network$directed <- network$directed && !isFALSE(record$directed)
   arcs <- network_arcs(ties[ties$from != ties$to & record$weight != 0, ], network)

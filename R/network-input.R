@@ -89,23 +89,27 @@ network_is_matrix <- function(record) {
 
 network_sides <- function(record, model, call) {
   side <- record$bipartite
-  is_incidence <- network_is_matrix(record) && !is.null(side)
-  if (is_incidence && (isTRUE(model$directed) || isFALSE(model$bipartite))) {
+  is_unwanted <- isTRUE(model$directed) || isFALSE(model$bipartite)
+  if (!is.null(side) && (is_unwanted || isTRUE(record$directed))) {
+    network_ignore_sides(record, model, call)
+    side <- NULL
+  }
+  if (isTRUE(model$bipartite) && is.null(side)) network_listed_sides(record, call) else side
+}
+
+network_ignore_sides <- function(record, model, call) {
+  if (network_is_matrix(record)) {
     raise_error("graph", c(
       "The rows and columns of {.arg x} are different nodes, so it is a bipartite graph.",
       i = "Use {.fn model_beta}, or pass a square matrix with the same names on both sides."
     ), call)
   }
-  if (isTRUE(record$directed) && !is.null(side) && !isFALSE(model$bipartite)) {
+  if (record$directed && is.null(model$bipartite)) {
     raise_message("graph", c(
       "{.arg x} is directed, so ties within a kind of node count as possible.",
       i = "Rule them out with {.arg structural_zeros}."
     ))
   }
-  if (isTRUE(record$directed) || isTRUE(model$directed) || isFALSE(model$bipartite)) {
-    side <- NULL
-  }
-  if (isTRUE(model$bipartite) && is.null(side)) network_listed_sides(record, call) else side
 }
 
 network_listed_sides <- function(record, call) {

@@ -85,7 +85,10 @@ network_list_shell <- function(x, network) {
   if (ncol(frame) < 2) {
     return(list(names = c("from", "to"), values = rep(list(network$labels), 2), swap = FALSE))
   }
-  values <- lapply(unname(frame[ends]), network_typed_labels, labels = network$labels)
+  labels <- lapply(c(FALSE, TRUE), function(is_second) {
+    replace(network$labels, which(network$side != is_second), NA)
+  })
+  values <- Map(network_typed_labels, unname(as.list(frame)[ends]), labels)
   if (is.null(network$side) && !identical(is.numeric(values[[1]]), is.numeric(values[[2]]))) {
     values <- rep(list(network$labels), 2)
   }
@@ -154,7 +157,8 @@ network_matrix_decoder <- function(shell, size) {
       arcs <- network_ends(point, size)
       Matrix::sparseMatrix(
         row[arcs$from], column[arcs$to],
-        x = rep(shell$one, length(point)), dims = dims, dimnames = shell$dimnames %||% list(NULL, NULL)
+        x = rep(shell$one, length(point)), dims = dims,
+        dimnames = shell$dimnames %||% list(NULL, NULL)
       )
     })
   }
@@ -166,7 +170,8 @@ network_matrix_decoder <- function(shell, size) {
       arcs <- network_ends(point, size)
       point <- network_places(row[arcs$from], column[arcs$to], dims[1])
     }
-    empty[point] <- shell$one
-    if (is_frame) as.data.frame(empty) else empty
+    graph <- empty
+    graph[point] <- shell$one
+    if (is_frame) as.data.frame(graph) else graph
   }
 }

@@ -25,30 +25,32 @@ problem_plot.network_problem <- function(problem, type, ..., dyads = 10, call) {
       .data$x, .data$y,
       xend = .data$xend, yend = .data$yend, colour = .data$kind, linewidth = abs(.data$residual)
     )
-    ggplot2::geom_segment(look, rows, arrow = arrow, linejoin = "mitre")
+    ggplot2::geom_segment(look, rows, arrow = arrow, show.legend = is.null(arrow))
   }
   tip <- ggplot2::arrow(20, ggplot2::unit(2.5, "mm"), type = "closed")
-  colours <- c(
-    "mutual" = "#D55E00", "one-way" = "#E69F00", "tie" = "#D55E00", "no tie" = "#0072B2"
-  )
-  is_named <- shown %in% c(marked$from, marked$to)
+  colours <- c("mutual" = "#D55E00", "one-way" = "#009E73", "tie" = "#D55E00", "no tie" = "#0072B2")
+  # A label goes on the side of its node that the marked line leaves free.
+  rise <- marked$yend - marked$y
+  nodes$vjust <- ifelse(c(rise, -rise)[match(shown, c(marked$from, marked$to))] > 0, 1.8, -0.8)
   ggplot2::ggplot() +
     ggplot2::geom_segment(ends, placed(arcs), colour = "grey82", linewidth = 0.3) +
     mark(marked[marked$kind != "one-way", ], NULL) +
     mark(marked[marked$kind == "one-way", ], tip) +
     ggplot2::geom_point(ggplot2::aes(.data$x, .data$y), nodes, colour = "grey35", size = 1.5) +
     ggplot2::geom_text(
-      ggplot2::aes(.data$x, .data$y, label = .data$label), nodes[is_named, ],
-      size = 3, vjust = -0.8
+      ggplot2::aes(.data$x, .data$y, label = .data$label, vjust = .data$vjust),
+      nodes[!is.na(nodes$vjust), ],
+      size = 3
     ) +
     ggplot2::scale_colour_manual("Observed", values = colours, limits = unique(marked$kind)) +
-    ggplot2::scale_linewidth("Residual", range = c(0.4, 1.4)) +
+    ggplot2::scale_linewidth("Residual", range = c(0.3, 1.3), limits = c(0, NA)) +
     ggplot2::scale_x_continuous(expand = ggplot2::expansion(0.12)) +
     ggplot2::coord_equal(clip = "off") +
     ggplot2::theme_void() +
     ggplot2::theme(plot.margin = ggplot2::margin(8, 8, 8, 8)) +
     ggplot2::labs(
-      title = fiber_wrap(paste("The least expected dyads under", problem$description), 60),
+      title = "The least expected dyads",
+      subtitle = fiber_wrap(paste("Under", problem$description), 70),
       caption = if (length(shown) < length(problem$labels)) {
         sprintf("%d of %s nodes are shown.", length(shown), fiber_count(length(problem$labels)))
       }

@@ -36,7 +36,7 @@ problem_statistics.network_problem <- function(problem, names, call) {
   for (name in names) {
     network_check_statistic(name, problem, call)
   }
-  names <- unlist(lapply(names, function(name) if (name == "triad_census") network_triads else name))
+  names <- unlist(replace(as.list(names), names == "triad_census", list(network_triads)))
   observed <- run_core(cpp_network_statistics, problem$core, names, call = call)
   # Counts tie only when equal. A deviance is the difference of two much larger numbers.
   tolerance <- fiber_tolerance(observed)

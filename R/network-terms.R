@@ -47,19 +47,7 @@ network_match_blocks <- function(blocks, network, call) {
     return(network_attribute_blocks(blocks, record$node_data, call))
   }
   if (!is.null(names(blocks)) && (record$named || all(network$labels %in% names(blocks)))) {
-    names <- names(blocks)
-    faulty <- setdiff(network$labels, names[!names %in% names[duplicated(names)]])
-    if (length(faulty) > 0) {
-      raise_error("blocks", "{.arg blocks} must name {.val {faulty}} exactly once.", call)
-    }
-    extra <- setdiff(names, network$labels)
-    if (length(extra) > 0) {
-      raise_error("blocks", c(
-        "{.arg blocks} names {.val {extra}}, which {.arg x} lacks.",
-        i = "List isolates in {.arg nodes}, or remove them from {.arg blocks}."
-      ), call)
-    }
-    return(blocks[match(network$labels, names)])
+    return(network_named_blocks(blocks, network$labels, call))
   }
   if (network_is_list(record) && !record$listed) {
     raise_error("blocks", c(
@@ -74,6 +62,22 @@ network_match_blocks <- function(blocks, network, call) {
     ), call)
   }
   blocks
+}
+
+network_named_blocks <- function(blocks, labels, call) {
+  names <- names(blocks)
+  faulty <- setdiff(labels, names[!names %in% names[duplicated(names)]])
+  if (length(faulty) > 0) {
+    raise_error("blocks", "{.arg blocks} must name {.val {faulty}} exactly once.", call)
+  }
+  extra <- setdiff(names, labels)
+  if (length(extra) > 0) {
+    raise_error("blocks", c(
+      "{.arg blocks} names {.val {extra}}, which {.arg x} lacks.",
+      i = "List isolates in {.arg nodes}, or remove them from {.arg blocks}."
+    ), call)
+  }
+  blocks[match(labels, names)]
 }
 
 network_attribute_blocks <- function(name, node_data, call) {
@@ -96,7 +100,7 @@ network_larger_terms <- function(against, terms, network, call) {
   )
   if (isTRUE(against$directed != network$directed) ||
     isTRUE(against$bipartite == is.null(network$side))) {
-    raise_error("nesting", "{.arg model} and {.arg against} are for different kinds of graph.", call)
+    raise_error("nesting", "{.arg model} and {.arg against} take different kinds of graph.", call)
   }
   larger <- network_terms(against, network, call)
   if (!network_contains(larger, terms, network$side) ||

@@ -93,7 +93,8 @@ net_fiber <- function(case) {
 # The first random case whose fiber has a size in this range.
 net_case_sized <- function(kind, size, zeros, least, most) {
   repeat {
-    case <- net_case(kind, size, zeros, stats::runif(1, 0.1, 0.8) / if (grepl("free", kind)) size else 1)
+    density <- stats::runif(1, 0.1, 0.8) / if (grepl("free", kind)) size else 1
+    case <- net_case(kind, size, zeros, density)
     count <- fiber_size(case$x, case$model, structural_zeros = case$zeros)
     if (count >= least && count <= most && (!zeros || any(case$zeros))) {
       return(case)

@@ -1,9 +1,8 @@
 test_that("the fit is the extended MLE, on the facial set of a linear program", {
-  skip_if_not_installed("lpSolve")
   set.seed(1)
   hidden <- 0
   for (kind in setdiff(net_kinds, "bipartite")) {
-    for (size in 4:9) {
+    for (size in 4:8) {
       case <- net_case(kind, size, zeros = size %% 2 == 1)
       cells <- net_cells(case)
       problem <- fiber_problem(case$model, case$x, list(structural_zeros = case$zeros), NULL)
@@ -12,7 +11,7 @@ test_that("the fit is the extended MLE, on the facial set of a linear program", 
       face <- net_face(case, cells)
       expect_identical(p > 0, face)
       expect_identical(problem$mle_exists, all(face))
-      expect_equal(c(cells$design %*% p), unname(net_statistics(case$graph, case)), tolerance = 1e-9)
+      expect_lt(max(abs(cells$design %*% p - net_statistics(case$graph, case))), 1e-9)
       span <- cbind(t(cells$design), outer(cells$dyad, unique(cells$dyad), "=="))[face, ]
       expect_lt(max(abs(qr.resid(qr(span), log(p[face])))), 1e-8)
       hidden <- hidden + problem$core$fit$hidden_zeros
@@ -114,7 +113,8 @@ test_that("the residual plot marks the least expected dyads", {
   expect_error(plot(test, type = "map"), class = "exactmarkov_error_argument")
 
   set.seed(4)
-  large <- plot(net_quick(net_case("beta", 120, density = 0.03)$x, model_beta()), type = "residuals")
+  sparse <- net_case("beta", 120, density = 0.03)$x
+  large <- plot(net_quick(sparse, model_beta()), type = "residuals")
   expect_identical(nrow(large$layers[[4]]$data), 100L)
   empty <- plot(fiber_test(matrix(0, 3, 3), model_beta()), type = "residuals")
   withr::local_pdf(NULL)

@@ -13,9 +13,9 @@ test_that("matrices and edge lists of every kind give the same test", {
   edges <- net_edges(x)
   numbers <- as.data.frame(which(unname(x) == 1, arr.ind = TRUE) * 1e5)
   forms <- list(
-    x == 1, unname(x), x[, 6:1], as.data.frame(x), `diag<-`(x, NA), edges, as.matrix(edges), numbers,
-    tibble::as_tibble(edges[11:1, 2:1]), data.frame(lapply(edges, function(e) factor(e, unique(e)))),
-    cbind(edges, weight = 1)
+    x == 1, unname(x), x[, 6:1], as.data.frame(x), `diag<-`(x, NA), edges, as.matrix(edges),
+    numbers, tibble::as_tibble(edges[11:1, 2:1]), cbind(edges, weight = 1),
+    data.frame(lapply(edges, function(e) factor(e, unique(e))))
   )
   for (form in forms) expect_equal(net_result(form), net_result(x))
 })
@@ -45,7 +45,8 @@ test_that("sparse matrices go in and come out", {
   listed <- fiber_enumerate(x, model_p1("node"))
   expect_s4_class(listed[[1]], "dgCMatrix")
   expect_equal(lapply(listed, as.matrix), c(fiber_enumerate(net_friends(), model_p1("node"))))
-  expect_equal(net_result(x + Matrix::t(x) > 0, model_beta()), net_result(as.matrix(x + Matrix::t(x) > 0), model_beta()))
+  both <- Matrix::forceSymmetric(x + Matrix::t(x) > 0)
+  expect_equal(net_result(both, model_beta()), net_result(as.matrix(both), model_beta()))
 })
 
 test_that("igraph and tidygraph draws keep names, isolates and attributes", {
@@ -86,7 +87,8 @@ test_that("network draws keep names and attributes, and a missing edge can be he
   x[1, 4] <- NA
   expect_graph_error(fiber_test(x, model_p1("zero")), "missing ties")
   held <- data.frame("Ann", "4")
-  expect_equal(net_result(x, structural_zeros = held), net_result(net_friends(), structural_zeros = held))
+  want <- net_result(net_friends(), structural_zeros = held)
+  expect_equal(net_result(x, structural_zeros = held), want)
 })
 
 test_that("a bipartite graph is the same in every form", {
@@ -97,7 +99,10 @@ test_that("a bipartite graph is the same in every form", {
   expect_equal(net_result(net_edges(x), model_beta(bipartite = TRUE)), want)
   expect_equal(net_result(cbind(x, E = 0), model_beta()), want)
   expect_graph_error(fiber_test(x, model_p1("zero")), "bipartite")
-  expect_graph_error(fiber_test(net_edges(net_friends()), model_beta(bipartite = TRUE)), "both columns")
+  two_kinds <- model_beta(bipartite = TRUE)
+  expect_graph_error(fiber_test(net_edges(net_friends()), two_kinds), "both columns")
+  visits <- data.frame(person = c(1L, 2L), place = factor(c("pub", "gym")))
+  expect_identical(lapply(fiber_sample(visits, two_kinds, 1)[[1]], sort), lapply(visits, sort))
 
   blocks <- c(a = 1, b = 1, c = 2, d = 2, A = 1, B = 1, C = 2, D = 2)
   corner <- vapply(fiber_enumerate(x, model_beta()), function(y) sum(y[1:2, 1:2]), 1)
@@ -189,16 +194,19 @@ test_that("blocks are matched by order, name or attribute, and checked", {
   want <- net_result(x, blocks(team))
   expect_equal(net_result(x, blocks(named[c(2:6, 1)])), want)
   expect_equal(net_result(x, blocks(factor(team, c("w", "v", "u")))), want)
-  expect_equal(net_result(net_edges(x), blocks("team"), nodes = data.frame(rownames(x), team)), want)
+  people <- data.frame(rownames(x), team)
+  expect_equal(net_result(net_edges(x), blocks("team"), nodes = people), want)
 
-  refused <- function(x, value, text) expect_graph_error(fiber_test(x, blocks(value)), text, "blocks")
+  refused <- function(x, value, text) {
+    expect_graph_error(fiber_test(x, blocks(value)), text, "blocks")
+  }
   refused(x, replace(team, 2, NA), "b {c}")
   refused(x, team[-1], "5 values for 6 nodes")
   refused(x, named[-1], "Ann")
   refused(x, c(named, Zed = "u"), "Zed")
   refused(x, "team", "no attribute")
   refused(net_edges(x), team, "no order")
-  expect_warning(fiber_size(x, blocks(replace(team, 1, "U "))), class = "exactmarkov_warning_blocks")
+  expect_warning(fiber_size(x, blocks(replace(team, 1, "U "))), "case or spaces")
 })
 
 test_that("models check their arguments, and results survive saving", {

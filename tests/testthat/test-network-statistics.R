@@ -106,5 +106,5 @@ test_that("statistics that test nothing are refused or warned about", {
   refused(x, model_p1("zero"), "triad_999")
   refused(x, model_p1("zero"), "pearson", against = model_p1("node"))
   refused(pmax(x, t(x)), model_beta(), "mutual")
-  expect_warning(fiber_test(x, model_p1("constant"), "mutual"), class = "exactmarkov_warning_constant")
+  expect_warning(fiber_test(x, model_p1("constant"), "mutual"), "same value")
 })

@@ -14,20 +14,23 @@ expect_uniform <- function(x, model, fiber, thin, zeros = NULL) {
   expect_lt(stats::chisq.test(table(path))$statistic, inflation * limit)
 }
 
+expect_whole_fiber <- function(kind, size, zeros) {
+  case <- net_case_sized(kind, size, zeros, if (size > 5) 4 else 2, 16)
+  fiber <- net_fiber(case)
+  listed <- fiber_enumerate(case$x, case$model, structural_zeros = case$zeros)
+  expect_identical(sort(net_keys(listed)), sort(net_keys(fiber)))
+  expect_equal(fiber_size(case$x, case$model, structural_zeros = case$zeros), length(fiber))
+  thin <- if (case$directed && case$degrees) 600 else 150
+  expect_uniform(case$x, case$model, fiber, thin, case$zeros)
+}
+
 for (kind in net_kinds) {
   test_that(paste("enumeration and the walk give every graph of the fiber equally:", kind), {
     set.seed(match(kind, net_kinds))
     for (size in 4:7) {
-      for (zeros in c(FALSE, TRUE)) {
-        # The only bipartite fiber on four nodes with two graphs uses every dyad.
-        if (kind == "bipartite" && size == 4 && zeros) next
-        case <- net_case_sized(kind, size, zeros, if (size > 5) 4 else 2, 16)
-        fiber <- net_fiber(case)
-        listed <- fiber_enumerate(case$x, case$model, structural_zeros = case$zeros)
-        expect_identical(sort(net_keys(listed)), sort(net_keys(fiber)))
-        expect_equal(fiber_size(case$x, case$model, structural_zeros = case$zeros), length(fiber))
-        expect_uniform(case$x, case$model, fiber, if (case$directed && case$degrees) 600 else 150, case$zeros)
-      }
+      expect_whole_fiber(kind, size, zeros = FALSE)
+      # The only bipartite fiber on four nodes with two graphs uses every dyad.
+      if (kind != "bipartite" || size > 4) expect_whole_fiber(kind, size, zeros = TRUE)
     }
   })
 }
@@ -45,8 +48,8 @@ test_that("the walk crosses fibers that switches within them do not connect", {
   expect_uniform(halves[[1]], model_beta(), halves, 2e4, ring + t(ring) == 0)
 
   trap <- net_matrix(
-    6, 1, 2, 1, 5, 2, 1, 2, 4, 2, 6, 3, 2, 3, 4, 3, 5, 3, 6, 4, 1, 4, 3, 4, 5, 5, 1, 5, 3, 6, 1, 6, 3,
-    6, 4, 6, 5
+    6, 1, 2, 1, 5, 2, 1, 2, 4, 2, 6, 3, 2, 3, 4, 3, 5, 3, 6, 4, 1, 4, 3, 4, 5, 5, 1, 5, 3,
+    6, 1, 6, 3, 6, 4, 6, 5
   )
   fiber <- fiber_enumerate(trap, model_p1("node"))
   expect_length(fiber, 14)
@@ -90,7 +93,8 @@ test_that("draws of a larger graph keep its statistics and its structural zeros"
 test_that("the seed fixes a walk on any number of threads", {
   run <- function(threads) {
     set.seed(4)
-    tidy(fiber_test(net_friends(), model_p1("constant"), method = "walk", draws = 2000, threads = threads))
+    model <- model_p1("constant")
+    tidy(fiber_test(net_friends(), model, method = "walk", draws = 2000, threads = threads))
   }
   expect_identical(run(1), run(2))
 })
@@ -113,7 +117,7 @@ test_that("a huge fiber is refused without a search, and free blocks are counted
   expect_error(fiber_enumerate(case$x, case$model), class = "exactmarkov_error_limit")
   one_block <- model_blocks(rep(1, 40), degrees = FALSE, directed = FALSE)
   expect_equal(fiber_size(case$x, one_block), choose(780, sum(case$x) / 2))
-  expect_error(fiber_test(case$x, case$model, method = "direct"), class = "exactmarkov_error_method")
+  expect_error(fiber_test(case$x, case$model, method = "direct"), "no direct sampler")
 })
 
 test_that("the estimate that spares a search stays below the fiber's size", {
