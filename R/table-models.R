@@ -82,7 +82,7 @@ model_hardy_weinberg <- function() {
 
 #' @rdname table_models
 #' @export
-model_design <- function(A, ..., weights = NULL, # nolint: object_name_linter.
+model_design <- function(A, ..., weights = NULL,
                          cell_order = c("first_fastest", "last_fastest")) {
   rlang::check_dots_empty()
   a <- toric_matrix(A)

@@ -115,9 +115,6 @@ problem_enumerate.table_problem <- function(problem, plan, threads, progress, ca
   design <- table_search_design(problem)
   # Giving up by mistake costs little when the budget is small, since a sampler follows.
   margin <- if (plan$max_work > 1e8) 1e4 else 3
-  if (!is.null(problem$larger) && length(plan$statistics) > 0 && plan$max_work <= 1e8) {
-    plan$max_size <- min(plan$max_size, 1e5)
-  }
   run_core(cpp_table_enumerate, problem, design, margin, plan, progress = progress, call = call)
 }
 

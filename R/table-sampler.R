@@ -28,9 +28,8 @@ table_split_sampler <- function(problem, method) {
   splits <- table_splits(problem$edges, problem$cells, problem$shape$dim)
   total <- sum(problem$point)
   if (method != "walk") {
-    return(list(
-      method = "direct", kind = "direct", splits = splits, thin = 1, sweep = length(problem$cells)
-    ))
+    sweep <- length(problem$cells) * if (is.null(problem$larger)) 1 else 30
+    return(list(method = "direct", kind = "direct", splits = splits, thin = 1, sweep = sweep))
   }
   is_sparse <- total <= min(40 * length(problem$cells), 1e7 / length(splits))
   list(

@@ -91,10 +91,12 @@ void enumerate_tables(const Fiber& fiber, const TableFit& fit, double margin, Ce
   RunningSums sums(fit, search);
   TableStatistics nested(fit);
   const bool refits = fit.is_nested() && !fit.measures.empty();
+  const double work_per_refit =
+      5 * static_cast<double>(fit.mean.size()) + std::pow(fit.larger.width(), 3) / 20;
   const auto add_table = [&] {
     if (refits) {
       nested.compute(search.counts(), sums.totals());
-      spend(10.0 * static_cast<double>(fit.mean.size()));
+      spend(work_per_refit);
     }
     return census.add(sums.log_weight(), sums.totals(), [&] { return search.counts(); });
   };
