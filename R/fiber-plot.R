@@ -136,5 +136,6 @@ fiber_plot_traces <- function(panels, call) {
     ggplot2::geom_line(linewidth = 0.2, alpha = 0.7) +
     ggplot2::geom_hline(ggplot2::aes(yintercept = .data$y), observed) +
     ggplot2::facet_wrap("panel", scales = "free") +
-    ggplot2::labs(x = "Draw", y = "Statistic (the horizontal line is the data)", colour = "Chain")
+    ggplot2::guides(colour = ggplot2::guide_legend(override.aes = list(linewidth = 1))) +
+    ggplot2::labs(x = "Draw (the horizontal line is the data)", y = "Statistic", colour = "Chain")
 }

@@ -77,7 +77,7 @@ table_formula_model <- function(formula, variables, arg, call) {
   used <- lapply(atoms[is_used], `[[`, "variable")
   names(used) <- vapply(atoms[is_used], `[[`, "", "name")
   new_table_model(
-    "terms", paste("the log-linear model ~", deparse1(right[[2]], backtick = TRUE)),
+    "terms", paste("the log-linear model ~", deparse1(parsed[[2]], backtick = TRUE)),
     variables = used[!duplicated(names(used))], terms = terms, counts = counts,
     env = rlang::f_env(formula)
   )

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <limits>
 #include <map>
 #include <utility>
 
@@ -71,13 +72,14 @@ void Search::add_checks() {
 }
 
 Search::Range Search::range(std::size_t level) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
   const Level& here = levels_[level];
-  double low = -INFINITY;
-  double high = INFINITY;
+  double low = -kInfinity;
+  double high = kInfinity;
   // Narrows the free cell's move to keep `value` + `slope` * move from 0 to `most`.
   const auto keep = [&](double value, double slope, double most, double slack) {
     if (std::abs(slope) < 1e-12) {
-      if (value < -slack || value > most + slack) high = -INFINITY;
+      if (value < -slack || value > most + slack) high = -kInfinity;
       return;
     }
     const double a = (-slack - value) / slope;
