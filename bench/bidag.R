@@ -29,7 +29,7 @@ beside_bidag <- function(name, data, parameters) {
   run <- bidag_run(parameters, 100 * ours)
   errors <- BiDAG::edgep(run$chain) - fit$edges
   detail <- sprintf(
-    "ours %.3f s; BiDAG %.1f s (%.0f times) for %.0f steps, after %.1f s to choose its search space",
+    "ours %.3f s; BiDAG %.1f s (%.0f times) for %.0f steps, after %.1f s of set-up",
     ours, run$seconds, run$seconds / ours, run$steps, run$setup
   )
   figure(
@@ -45,18 +45,20 @@ check_same_score <- function(fit, parameters) {
   stopifnot(abs(BiDAG::DAGscore(parameters, unname(as.matrix(best))) - ours) < 1e-6)
 }
 
-# A chain that runs for at least `budget` seconds. The search for its space is not charged to it.
+# A chain that samples for at least `budget` seconds. It is not charged for the search for its
+# space, nor for the fixed cost of a call, which is taken to be that of 1,000 steps.
 bidag_run <- function(parameters, budget) {
-  setup <- seconds(pilot <- BiDAG::partitionMCMC(parameters, iterations = 1000, scoreout = TRUE))
-  space <- BiDAG::getSpace(pilot)
-  steps <- 5000
+  search <- seconds(found <- BiDAG::iterativeMCMC(parameters, scoreout = TRUE, verbose = FALSE))
+  space <- BiDAG::getSpace(found)
+  stopifnot(inherits(space, "scorespace"))
+  sample <- function(steps) BiDAG::partitionMCMC(parameters, iterations = steps, scoretable = space)
+  fixed <- seconds(sample(1000))
+  steps <- 20000
   repeat {
-    elapsed <- seconds(
-      chain <- BiDAG::partitionMCMC(parameters, iterations = steps, scoretable = space)
-    )
+    elapsed <- seconds(chain <- sample(steps)) - fixed
     if (elapsed >= budget) {
-      return(list(chain = chain, steps = steps, seconds = elapsed, setup = setup))
+      return(list(chain = chain, steps = steps, seconds = elapsed, setup = search + fixed))
     }
-    steps <- 1000 * ceiling(min(10, 1.2 * budget / elapsed) * steps / 1000)
+    steps <- 1000 * ceiling(1.3 * budget / max(elapsed, budget / 20) * steps / 1000)
   }
 }
