@@ -41,7 +41,7 @@ as.matrix.exactmarkov_moves <- function(x, ...) {
   if (bytes > resolve_memory(NULL)) {
     raise_error("limit", c(
       "A matrix of these moves needs {format_bytes(bytes)}.",
-      i = "{.fn tidy} gives their non-zero entries; option {.field exactmarkov.memory} is the limit."
+      i = "Use {.fn tidy} for their non-zero entries, or raise option {.field exactmarkov.memory}."
     ))
   }
   moves <- toric_dense(x$entries, x$n_cells)

@@ -7,7 +7,8 @@
 #' * `markov_basis()` gives a minimal Markov basis: moves that connect every fiber without leaving
 #'   the non-negative tables, none of which can be left out.
 #' * `lattice_basis()` gives a short (LLL-reduced) basis of the integer kernel of any matrix. It is
-#'   far smaller and quicker, but a walk with it can miss part of a fiber.
+#'   far smaller and quicker (its time grows with the cube of the number of cells), but a walk with
+#'   it can miss part of a fiber.
 #'
 #' @details
 #' If the rows of `A` are the indicators of one margin after another, as [design_matrix()] writes
@@ -28,8 +29,8 @@
 #'   if your model fixes the total. Columns of zeros are exempt, and each gets a move of its own.
 #' @param ... Must be empty.
 #' @param time_limit A number: the seconds after which to stop with an error, or `Inf`.
-#' @param memory A number: the bytes past which to stop with an error. `NULL` reads the option
-#'   `exactmarkov.memory`, then uses 16 GB.
+#' @param memory A number: the bytes past which to stop with an error, by an estimate that can be
+#'   off by a factor of about 2. `NULL` reads the option `exactmarkov.memory`, then uses 16 GB.
 #' @param threads A whole number. `NULL` reads the option `exactmarkov.threads`, then `Ncpus`, then
 #'   uses 2. The result does not depend on it.
 #' @param progress `TRUE` or `FALSE`: whether to show a progress bar. It counts lifting steps, of

@@ -65,8 +65,8 @@ toric_with_advice <- function(code, limits, call = caller_env()) {
     raise_error("limit", c(
       "{conditionMessage(error)}",
       i = "{.arg time_limit} is {limits$seconds} s; {.arg memory} is {format_bytes(limits$bytes)}.",
-      i = "Bases grow very fast with the number of cells and the size of the entries of {.arg A}.",
-      i = "To test a table you need none: {.fn fiber_test} reaches the whole fiber without one."
+      i = "Bases grow very fast with the number of cells and the size of the entries.",
+      i = "To test a table, use {.fn fiber_test}: it needs no basis."
     ), call)
   })
 }

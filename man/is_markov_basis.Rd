@@ -28,8 +28,8 @@ if your model fixes the total. Columns of zeros are exempt, and each gets a move
 
 \item{time_limit}{A number: the seconds after which to stop with an error, or \code{Inf}.}
 
-\item{memory}{A number: the bytes past which to stop with an error. \code{NULL} reads the option
-\code{exactmarkov.memory}, then uses 16 GB.}
+\item{memory}{A number: the bytes past which to stop with an error, by an estimate that can be
+off by a factor of about 2. \code{NULL} reads the option \code{exactmarkov.memory}, then uses 16 GB.}
 
 \item{threads}{A whole number. \code{NULL} reads the option \code{exactmarkov.threads}, then \code{Ncpus}, then
 uses 2. The result does not depend on it.}

@@ -26,8 +26,8 @@ if your model fixes the total. Columns of zeros are exempt, and each gets a move
 
 \item{time_limit}{A number: the seconds after which to stop with an error, or \code{Inf}.}
 
-\item{memory}{A number: the bytes past which to stop with an error. \code{NULL} reads the option
-\code{exactmarkov.memory}, then uses 16 GB.}
+\item{memory}{A number: the bytes past which to stop with an error, by an estimate that can be
+off by a factor of about 2. \code{NULL} reads the option \code{exactmarkov.memory}, then uses 16 GB.}
 
 \item{threads}{A whole number. \code{NULL} reads the option \code{exactmarkov.threads}, then \code{Ncpus}, then
 uses 2. The result does not depend on it.}
@@ -49,7 +49,8 @@ with \verb{A m = 0}.
 \item \code{markov_basis()} gives a minimal Markov basis: moves that connect every fiber without leaving
 the non-negative tables, none of which can be left out.
 \item \code{lattice_basis()} gives a short (LLL-reduced) basis of the integer kernel of any matrix. It is
-far smaller and quicker, but a walk with it can miss part of a fiber.
+far smaller and quicker (its time grows with the cube of the number of cells), but a walk with
+it can miss part of a fiber.
 }
 
 If the rows of \code{A} are the indicators of one margin after another, as \code{\link[=design_matrix]{design_matrix()}} writes

@@ -79,6 +79,8 @@ test_that("files that are missing or not text are refused", {
   expect_error(read_4ti2(tempfile()), class = file)
   expect_error(read_4ti2(toric_file(c(charToRaw("1 1\n1"), as.raw(c(0, 50))))), class = file)
   expect_error(read_4ti2(toric_file(c(charToRaw("1 1\n1"), as.raw(c(255, 50))))), class = file)
+  cut_short <- toric_file(c(charToRaw("1 1\n1"), as.raw(204)))
+  expect_error(read_4ti2(cut_short), "Line 2", class = file)
 })
 
 test_that("a failed write leaves the old file whole", {
