@@ -61,6 +61,10 @@ cpp_score_triangle <- function(columns, counts, session) {
     .Call(`_exactmarkov_cpp_score_triangle`, columns, counts, session)
 }
 
+cpp_standardize <- function(values, counts) {
+    .Call(`_exactmarkov_cpp_standardize`, values, counts)
+}
+
 cpp_parse_scores <- function(lines, max_nodes, session) {
     .Call(`_exactmarkov_cpp_parse_scores`, lines, max_nodes, session)
 }

@@ -74,9 +74,15 @@ trim_spaces <- function(x) {
   gsub("^[\\s\u00a0]+|[\\s\u00a0]+$", "", x, perl = TRUE)
 }
 
+# The least and greatest value or code. range() would copy the column.
+column_ends <- function(x) {
+  x <- unclass(x)
+  c(min(x), max(x))
+}
+
 check_columns_vary <- function(columns, call) {
   is_constant <- vapply(columns, function(x) {
-    ends <- c(min(unclass(x)), max(unclass(x)))
+    ends <- column_ends(x)
     ends[2] - ends[1] <= 4 * .Machine$double.eps * max(abs(ends))
   }, logical(1))
   if (any(is_constant)) {

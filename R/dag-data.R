@@ -165,7 +165,7 @@ check_row_counts <- function(counts, describe, call) {
 complete_dag_rows <- function(columns, counts, na, call) {
   observed <- counts > 0
   gaps <- lapply(columns, function(x) {
-    rows <- which(!is.finite(x))
+    rows <- if (all(is.finite(column_ends(x)))) integer() else which(!is.finite(x))
     rows[observed[rows]]
   })
   empty <- names(columns)[lengths(gaps) == sum(observed)]

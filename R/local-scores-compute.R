@@ -7,7 +7,9 @@ compute_scores <- function(plan, threads = NULL, progress = FALSE, call = caller
   }
   score <- plan$score
   counts <- plan$data$counts
-  scaled <- lapply(plan$data$columns, standardize_column, counts)
+  scaled <- lapply(plan$data$columns, function(x) {
+    if (is.factor(x)) list(values = x, log_scale = 0) else cpp_standardize(x, counts)
+  })
   columns <- lapply(scaled, `[[`, "values")
   log_scales <- vapply(scaled, `[[`, numeric(1), "log_scale")
   check_dependent_columns(columns, counts, score, progress, call)
@@ -36,20 +38,6 @@ new_local_scores <- function(nodes, sets, log_scores, constraints, notes = chara
     required = constraints$required, max_parents = constraints$max_parents,
     n_observations = n_observations, score = score, types = types, targets = targets, notes = notes
   ), "exactmarkov_local_scores")
-}
-
-# A numeric column as scale() would give it if each row came `counts` times.
-standardize_column <- function(x, counts) {
-  if (is.factor(x)) {
-    return(list(values = x, log_scale = 0))
-  }
-  # Dividing by a power of two is exact, and keeps the squares in range.
-  unit <- 2^min(floor(log2(max(max(x), -min(x)))), 1023)
-  n <- sum(counts)
-  x <- x / unit - x[1] / unit
-  x <- x - sum(counts * x) / n
-  deviation <- sqrt(sum(counts * x * x) / (n - 1))
-  list(values = x / deviation, log_scale = log(deviation) + log(unit))
 }
 
 in_own_units <- function(columns, log_scales, call) {

@@ -206,6 +206,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_standardize
+Rcpp::List cpp_standardize(const Rcpp::NumericVector& values, const Rcpp::IntegerVector& counts);
+RcppExport SEXP _exactmarkov_cpp_standardize(SEXP valuesSEXP, SEXP countsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type counts(countsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_standardize(values, counts));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_parse_scores
 Rcpp::List cpp_parse_scores(const Rcpp::CharacterVector& lines, int max_nodes, const Rcpp::List& session);
 RcppExport SEXP _exactmarkov_cpp_parse_scores(SEXP linesSEXP, SEXP max_nodesSEXP, SEXP sessionSEXP) {
@@ -392,6 +403,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_sum_over_members", (DL_FUNC) &_exactmarkov_cpp_sum_over_members, 2},
     {"_exactmarkov_cpp_local_scores", (DL_FUNC) &_exactmarkov_cpp_local_scores, 9},
     {"_exactmarkov_cpp_score_triangle", (DL_FUNC) &_exactmarkov_cpp_score_triangle, 3},
+    {"_exactmarkov_cpp_standardize", (DL_FUNC) &_exactmarkov_cpp_standardize, 2},
     {"_exactmarkov_cpp_parse_scores", (DL_FUNC) &_exactmarkov_cpp_parse_scores, 3},
     {"_exactmarkov_cpp_format_sets", (DL_FUNC) &_exactmarkov_cpp_format_sets, 3},
     {"_exactmarkov_cpp_set_names", (DL_FUNC) &_exactmarkov_cpp_set_names, 2},

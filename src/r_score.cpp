@@ -5,6 +5,7 @@
 #include "r_session.h"
 #include "score/residuals.h"
 #include "score/scores.h"
+#include "score/standardize.h"
 
 namespace {
 
@@ -115,4 +116,12 @@ Rcpp::List cpp_score_triangle(const Rcpp::List& columns, const Rcpp::IntegerVect
   for (std::size_t i = 0; i < data.size(); ++i) widths[i] = static_cast<int>(triangle.width(i));
   return Rcpp::List::create(Rcpp::Named("entries") = triangle.entries,
                             Rcpp::Named("widths") = widths);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_standardize(const Rcpp::NumericVector& values, const Rcpp::IntegerVector& counts) {
+  const auto size = static_cast<std::size_t>(values.size());
+  Rcpp::NumericVector result(allocate_doubles(size));
+  const double log_scale = score::standardize(values.begin(), counts.begin(), size, result.begin());
+  return Rcpp::List::create(Rcpp::Named("values") = result, Rcpp::Named("log_scale") = log_scale);
 }
