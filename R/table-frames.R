@@ -1,9 +1,6 @@
 # Data frames of cases or frequencies, as the shapes of R/table-input.R.
 
 table_from_frame <- function(x, model, counts, call) {
-  if (nrow(x) == 0) {
-    raise_error("data", "{.arg x} has no rows.", call)
-  }
   counts <- table_count_column(x, unique(c(counts, model$counts)), call)
   frequencies <- rep(1, nrow(x))
   if (!is.null(counts)) {

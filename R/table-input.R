@@ -13,6 +13,8 @@ table_input <- function(x, model, counts, call) {
     check_string(counts, call = call)
   }
   if (is.data.frame(x)) {
+    table_check_cells(min(dim(x), 1), call)
+    check_separator(as.list(x), call)
     model <- table_model(model, setdiff(names(x), counts), TRUE, "model", call)
     return(list(model = model, shape = table_from_frame(x, model, counts, call)))
   }

@@ -92,6 +92,17 @@ test_that("totals, ignored counts and untidy labels warn", {
   expect_warning(fiber_size(frame, n ~ .), class = "exactmarkov_warning_similar_levels")
 })
 
+test_that("files read as people save them give the clean result or name the cause", {
+  lines <- c("sex;dose;n", "f;lo;3", "f;mid;1", "m;mid;2", "m;hi;4")
+  run <- function(data) result(data, n ~ sex + dose)
+  expect_equal(run(utils::read.csv2(text = c(lines, "", ""))), result(small(), ~.))
+  expect_error(run(utils::read.csv(text = lines)), class = "exactmarkov_error_separator")
+  expect_error(run(utils::read.csv2(text = c(lines, ";;"))), "Row 5")
+  expect_error(run(utils::read.csv2(text = c(lines, "f;;2"))), "blank in 1 row")
+  expect_error(run(utils::read.csv2(text = c(lines, "f;hi;1 200"))), "must be numbers")
+  expect_error(run(utils::read.csv2(text = lines[1])), "empty")
+})
+
 test_that("models that do not suit the data are errors", {
   x <- small()
   frame <- as.data.frame(x)
