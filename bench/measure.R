@@ -28,3 +28,7 @@ in_fresh_process <- function(work, ...) {
 figure <- function(work, value, unit, detail = "", at_least = NA, at_most = NA) {
   data.frame(work, value, unit, detail, at_least, at_most)
 }
+
+read_dag_csv <- function(paths, name) {
+  utils::read.csv(file.path(paths$data, "dags", paste0(name, ".csv")), colClasses = "character")
+}

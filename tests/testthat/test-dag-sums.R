@@ -96,10 +96,22 @@ test_that("with all weights 1 the total is the number of labelled DAGs", {
   }
 })
 
-test_that("near-empty graphs lose nothing to cancellation", {
-  # When weights depend only on the number of parents, a recurrence in |S| alone gives the total.
-  sums <- sum_dags(random_weights(18, 0, max_parents = 2, edge_cost = 12), tolerance = 1e-12)
-  expect_lt(abs(sums$log_normalizer - 0.00188011742508), 1e-13)
+test_that("rounding stays within the bound where the sums cancel most", {
+  expect_equal(sum_symmetric_dags(5, rep(1, 5))$log_normalizer, log(29281))
+  expect_equal(sum_symmetric_dags(18, exp(-12 * 0:2))$log_normalizer, 0.00188011742508)
+  cases <- list(list(18, exp(-12 * 0:2)), list(15, 0.05^(0:3) / choose(14, 0:3)), list(15, c(1, 1)))
+  for (case in cases) {
+    truth <- do.call(sum_symmetric_dags, case)
+    fit <- suppressWarnings(
+      dag_posterior(do.call(symmetric_scores, case), NULL, prior_uniform(),
+        v_structures = FALSE, tolerance = 1e-14
+      ),
+      classes = "exactmarkov_warning_max_parents"
+    )
+    expect_lt(fit$error_bound, 1e-8)
+    expect_lte(max(abs(dag_edges(fit)$probability - truth$edge)), fit$error_bound)
+    expect_lte(abs(fit$log_normalizer - truth$log_normalizer), fit$error_bound)
+  }
 })
 
 test_that("independent parts combine into the same answer", {
