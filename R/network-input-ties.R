@@ -44,12 +44,20 @@ network_clean_ties <- function(record, simplify, call) {
     remedy <- "count each non-zero weight as one tie"
     network_simplify("weights other than 0 and 1", named, remedy, simplify, call)
   }
-  is_value <- function(column) is.numeric(column) || is.logical(column)
-  ignored <- names(Filter(is_value, record$edge_data))
+  ties[!is_loop & (is_tie | ties$missing), ]
+}
+
+network_check_attributes <- function(edge_data, call) {
+  if ("Freq" %in% names(edge_data)) {
+    raise_error("graph", c(
+      "{.arg x} has a column {.field Freq}, but each row of an edge list is one tie.",
+      i = "Rename it to {.field weight}, so that rows with 0 are no ties."
+    ), call)
+  }
+  ignored <- names(Filter(function(column) is.numeric(column) || is.logical(column), edge_data))
   if (length(ignored) > 0) {
     raise_message("graph", "Ignoring the edge attribute{?s} {.field {ignored}}: ties are binary.")
   }
-  ties[!is_loop & (is_tie | ties$missing), ]
 }
 
 # A matrix, or an edge list that gives every edge both ways, lists an undirected edge twice.

@@ -17,6 +17,7 @@ read_network_data <- function(x, model, options, call) {
   record$listed <- !is.null(options$nodes)
   network_check_size(length(record$nodes), call)
   side <- network_sides(record, model, call)
+  network_check_attributes(record$edge_data, call)
   ties <- network_clean_ties(record, isTRUE(options$simplify), call)
   directed <- is.null(side) && network_is_directed(ties, record, model, call)
   ties <- network_merge_repeats(ties, record, directed, isTRUE(options$simplify), call)

@@ -109,10 +109,10 @@ large_network <- function(size) {
   run <- in_fresh_process(function(edges, size) {
     set.seed(1)
     model <- exactmarkov::model_p1("node")
-    exactmarkov::glance(exactmarkov::fiber_test(edges, model, nodes = seq_len(size), draws = 2000))
+    exactmarkov::glance(exactmarkov::fiber_test(edges, model, nodes = seq_len(size), draws = 1000))
   }, edges, size)
   figure(
-    sprintf("%d nodes and %d arcs, node reciprocation, 2,000 draws", size, nrow(edges)),
+    sprintf("%d nodes and %d arcs, node reciprocation, 1,000 draws", size, nrow(edges)),
     run$bytes / 1e9, "GB",
     sprintf(
       "%.1f s; %.1f million steps a second; %.0f effective samples", run$seconds,

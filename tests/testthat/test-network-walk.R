@@ -129,3 +129,14 @@ test_that("the estimate that spares a search stays below the fiber's size", {
     expect_lt(network_log_size(problem), log(size) + 1)
   }
 })
+
+test_that("a graph that is large enough to be hashed takes the same walk", {
+  set.seed(7)
+  x <- net_case("node", 25, density = 0.3)$x
+  edges <- as.data.frame(which(x == 1, arr.ind = TRUE))
+  draw <- function(size) {
+    set.seed(8)
+    fiber_sample(edges, model_p1("constant"), 4, nodes = seq_len(size), thin = 5000)
+  }
+  expect_identical(draw(10000), draw(25))
+})

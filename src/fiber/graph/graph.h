@@ -2,69 +2,18 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "fiber/chain.h"
+#include "fiber/graph/arc_set.h"
 
 namespace exactmarkov::fiber::graph {
 
-using Node = std::uint32_t;
-
-struct Arc {
-  Node tail;
-  Node head;
-};
-
-// The state of the dyad (a, b): a bit for a -> b, and a bit for b -> a.
-using State = unsigned;
-constexpr State kNone = 0;
-constexpr State kForward = 1;
-constexpr State kBackward = 2;
-constexpr State kMutual = 3;
-constexpr State kStates = 4;
-
-constexpr State reversed(State state) { return ((state & 1U) << 1U) | (state >> 1U); }
-
-// A set of arcs, in two bits per dyad. No member may be asked about a loop.
-class ArcSet {
- public:
-  explicit ArcSet(std::size_t nodes) : words_(nodes * nodes / 64 + 1) {}
-
-  bool has(Node a, Node b) const { return bit(place(a, b)); }
-
-  bool has_either(Node a, Node b) const {
-    const std::size_t at = place(a, b);
-    return ((words_[at / 64] >> (at & 62U)) & 3U) != 0;
-  }
-
-  State state(Node a, Node b) const {
-    const std::size_t at = place(a, b);
-    return (bit(at) ? kForward : kNone) | (bit(at ^ 1U) ? kBackward : kNone);
-  }
-
-  void toggle(Node a, Node b) {
-    const std::size_t at = place(a, b);
-    words_[at / 64] ^= std::uint64_t{1} << (at % 64);
-  }
-
- private:
-  static std::size_t place(Node a, Node b) {
-    const std::size_t high = a > b ? a : b;
-    const std::size_t low = a + b - high;
-    return high * (high - 1) + 2 * low + static_cast<std::size_t>(a > b);
-  }
-
-  bool bit(std::size_t at) const { return ((words_[at / 64] >> (at % 64)) & 1U) != 0; }
-
-  std::vector<std::uint64_t> words_;
-};
-
 // The same arcs as a list and as a set. Whoever changes one changes the other.
 struct Graph {
-  // A point lists the arcs' places, from 1, in the adjacency matrix read column by column.
-  Graph(Node node_count, const Point& point) : nodes(node_count), ties(node_count) {
+  // A point lists the arcs' places, from 1, in the adjacency matrix read column by column. Only
+  // a graph that starts empty may grow.
+  Graph(Node node_count, const Point& point) : nodes(node_count), ties(node_count, point.size()) {
     arcs.reserve(point.size());
     for (const int place : point) {
       const auto at = static_cast<Node>(place - 1);

@@ -13,7 +13,15 @@
 namespace exactmarkov::fiber::graph {
 namespace {
 
-enum MoveKind : std::size_t { kSwitch, kPairSwitch, kTransfer, kReversal, kExcursion, kRedraw, kKinds };
+enum MoveKind : std::size_t {
+  kSwitch,
+  kPairSwitch,
+  kTransfer,
+  kReversal,
+  kExcursion,
+  kRedraw,
+  kKinds
+};
 
 // The cumulative chances of the kinds of move.
 std::array<double, kKinds> plan_moves(const Model& model, const Wiring& wiring, double nodes) {
