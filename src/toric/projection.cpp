@@ -44,7 +44,7 @@ bool Projection::add_free(const std::vector<std::size_t>& cells, Moves& basis) {
   const std::size_t old_cells = cells_.size();
   bool unimodular = true;
   for (const std::size_t cell : cells) unimodular &= add_pivot(cell) == 1;
-  // Then the new pivots are unit vectors in the listed cells, and the old ones are zero in the new.
+  // Then the new pivots span the unit vectors, and the moves stay in the lattice with zeros there.
   if (unimodular) return true;
 
   // The new pivots span the moves that are zero in the old cells. With one move that is positive in
@@ -65,15 +65,7 @@ bool Projection::add_free(const std::vector<std::size_t>& cells, Moves& basis) {
 std::int64_t Projection::add_pivot(std::size_t cell) {
   Vector unit(size_);
   unit[cell] = 1;
-  Vector vector = hidden_.intersect(unit);
-  // Hermite's normal form: the column's other entries are reduced modulo the pivot.
-  for (Pivot& pivot : pivots_) {
-    const std::int64_t quotient = nearest_quotient(pivot.vector[cell], vector[cell]);
-    if (quotient == 0) continue;
-    add_multiple(pivot.vector, -quotient, vector);
-    budget_.spend(size_);
-  }
-  pivots_.push_back({cells_.size(), std::move(vector)});
+  pivots_.push_back({cells_.size(), hidden_.intersect(unit)});
   cells_.push_back(cell);
   return pivots_.back().vector[cell];
 }

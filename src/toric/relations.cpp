@@ -106,8 +106,14 @@ Vector least_relation(Vectors rows, Vector start, const Vector& degree, std::siz
     if (relation[i] < 0) times = std::max(times, (-relation[i] - 1) / degree[i] + 1);
   }
   combine(relation, 1, -times, degree);
-  purify(relation, rows, inside, budget);
-  return relation;
+  try {
+    Vector smaller = relation;
+    purify(smaller, rows, inside, budget);
+    return smaller;
+  } catch (const LimitError&) {
+    // The steps can overflow where the result would not. A spent budget throws again later.
+    return relation;
+  }
 }
 
 }  // namespace exactmarkov::toric

@@ -74,6 +74,16 @@ test_that("matrices with large entries get the same degrees in every order of th
   }
 })
 
+test_that("entries in the hundreds do not overflow on the way to a small basis", {
+  set.seed(8)
+  a <- rbind(
+    1, c(693, 533, 247, 298, 494, 561, 147, 892, 371), c(695, 167, 6, 894, 145, 719, 199, 137, 995),
+    c(760, 287, 849, 614, 431, 905, 298, 138, 248), c(52, 205, 725, 784, 603, 78, 323, 541, 147)
+  )
+  sizes <- replicate(6, ncol(as.matrix(markov_basis(a[, sample(9)]))))
+  expect_equal(sizes, rep(527, 6))
+})
+
 test_that("decomposable models get a closed form that the general method confirms", {
   set.seed(4)
   cases <- list(
