@@ -115,8 +115,7 @@
 #'   distributions for directed graphs. *Journal of the American Statistical Association* 76, 33-50.
 #'
 #'   Gross, E., Petrović, S. and Stasi, D. (2017). Goodness of fit for log-linear network models:
-#'   dynamic Markov bases using hypergraphs. *Annals of the Institute of Statistical Mathematics*
-#'   69, 673-704.
+#'   dynamic Markov bases using hypergraphs. \doi{10.1007/s10463-016-0560-2}
 #'
 #'   Rao, A. R., Jana, R. and Bandyopadhyay, S. (1996). A Markov chain Monte Carlo method for
 #'   generating random (0, 1)-matrices with given marginals. *Sankhya A* 58, 225-242.

@@ -54,25 +54,25 @@ double DyadPearson::operator()(const Graph& graph) const {
 
 BlockPearson::BlockPearson(const Model& model, const Graph& observed) : model_(model) {
   const std::size_t blocks = model.blocks;
-  const std::size_t rows = std::size_t{model.nodes} * (model.directed ? 2 : 1);
   std::vector<double> members(blocks);
   for (const Node block : model.block) ++members[block];
   // First each cell's number of possible neighbours, then its share of its blocks' arcs.
-  for (std::size_t row = 0; row < rows; ++row) {
-    expected_.insert(expected_.end(), members.begin(), members.end());
-    --expected_[row * blocks + model.block[row % model.nodes]];
+  std::vector<std::size_t> margin;  // per cell, its side and its pair of blocks
+  for (std::size_t side = 0; side < (model.directed ? 2U : 1U); ++side) {
+    for (const Node own : model.block) {
+      for (std::size_t other = 0; other < blocks; ++other) {
+        expected_.push_back(members[other] - (other == own ? 1 : 0));
+        margin.push_back((side * blocks + own) * blocks + other);
+      }
+    }
   }
   if (model.zeros) each_cell(*model.zeros, [&](std::size_t at) { --expected_[at]; });
-  const auto margin = [&](std::size_t at) {
-    const std::size_t row = at / blocks;
-    return (row / model.nodes * blocks + model.block[row % model.nodes]) * blocks + at % blocks;
-  };
   std::vector<double> arcs(2 * blocks * blocks);
   std::vector<double> possible(arcs.size());
-  each_cell(observed, [&](std::size_t at) { ++arcs[margin(at)]; });
-  for (std::size_t at = 0; at < expected_.size(); ++at) possible[margin(at)] += expected_[at];
+  each_cell(observed, [&](std::size_t at) { ++arcs[margin[at]]; });
+  for (std::size_t at = 0; at < expected_.size(); ++at) possible[margin[at]] += expected_[at];
   for (std::size_t at = 0; at < expected_.size(); ++at) {
-    if (expected_[at] > 0) expected_[at] *= arcs[margin(at)] / possible[margin(at)];
+    if (expected_[at] > 0) expected_[at] *= arcs[margin[at]] / possible[margin[at]];
   }
 }
 

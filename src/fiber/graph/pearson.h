@@ -34,7 +34,7 @@ class DyadPearson {
   std::vector<double> gain_;  // by one-way or mutual, class, class and layer: what an arc adds
 };
 
-// Over the table of nodes by the blocks of their neighbours (Karwa and others 2024), for the block
+// Over the table of nodes by the blocks of their neighbours, for the block
 // model without degrees. A directed graph has one such table for each direction.
 class BlockPearson {
  public:
