@@ -112,7 +112,7 @@ plot_adjacency_heatmap <- function(fit) {
     ggplot2::theme(
       panel.grid = ggplot2::element_blank(),
       axis.text = ggplot2::element_text(size = min(9, 190 / size)),
-      axis.text.x = ggplot2::element_text(angle = 45, hjust = 1)
+      axis.text.x = ggplot2::element_text(angle = 90, hjust = 1, vjust = 0.5)
     )
 }
 
@@ -133,8 +133,8 @@ plot_feature_ranking <- function(fit, threshold, n) {
       breaks = rows$rank, labels = as.character(labels), expand = ggplot2::expansion(add = 0.7)
     ) +
     ggplot2::scale_colour_manual(
-      values = c(adjacency = dag_colours[["dark"]], v_structure = dag_colours[["accent"]]),
-      labels = c(adjacency = "Adjacency", v_structure = "V-structure")
+      values = unname(dag_colours[c("dark", "accent")]),
+      limits = c("adjacency", "v_structure"), labels = c("Adjacency", "V-structure")
     ) +
     ggplot2::labs(x = "Posterior probability", y = NULL, colour = NULL) +
     ggplot2::theme_minimal() +

@@ -33,7 +33,10 @@ graph_to_dagitty <- function(x, ...) {
   check_format_version(x)
   # dagitty escapes quotes but not backslashes, reserves two words, and keeps its nodes in a
   # JavaScript object, whose inherited members it mistakes for nodes.
-  reserved <- c("graph", "node", "constructor", "toString", "valueOf", "__proto__")
+  reserved <- c(
+    "graph", "node", "constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable",
+    "toLocaleString", "toString", "valueOf", "__proto__"
+  )
   refused <- x$nodes[x$nodes %in% reserved | grepl("[[:cntrl:]]|\\\\(\"|$)", x$nodes)]
   if (length(refused) > 0) {
     raise_error("graph", c(
