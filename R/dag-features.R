@@ -3,7 +3,7 @@
 #' Each function lists every feature of one kind, most probable first.
 #'
 #' `dag_ancestors()` sums over the DAGs again, which takes about as long as the fit did without
-#' v-structures. The others read the fit.
+#' v-structures. A path can cross tiers, so that sum is not split by them. The others read the fit.
 #'
 #' @inheritParams dag_posterior
 #' @param fit A result of [dag_posterior()].
@@ -65,6 +65,7 @@ dag_ancestors <- function(fit, ..., memory = fit$memory, threads = NULL, progres
   settings$ancestors <- TRUE
   threads <- resolve_threads(threads)
   check_flag(progress)
+  check_ancestors_size(length(fit$nodes), settings, threads)
   log_weights <- family_log_weights(fit$scores, fit$prior)
   sums <- sum_over_dags(fit$scores$sets, log_weights, settings, threads, progress, current_env())
   warn_of_rounding(sums$error_bound, fit$tolerance)

@@ -87,7 +87,7 @@ Sums solve(const Part& part, const FastOptions& options, const Workers& workers)
 
   // The first threshold rests on a guess at the number of terms that fall just below it.
   const double budget = std::max(options.tolerance, least_tolerance) / 2;
-  const double guess = std::pow(2.0, static_cast<double>(size));
+  const double guess = std::max(std::pow(2.0, static_cast<double>(size) - 5), 16.0);
   sums.threshold = options.tolerance == 0 && part.narrow ? 0 : budget / amplification(sums) / guess;
   while (true) {
     try {

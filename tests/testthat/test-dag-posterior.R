@@ -121,6 +121,7 @@ test_that("a problem too large is refused with the memory that it needs", {
   expect_error(dag_posterior(wide[1:24], algorithm = "published"), "fast", class = limit)
   in_tiers <- dag_posterior(wide, max_parents = 2, tiers = split(names(wide), rep(1:8, each = 5)))
   expect_lt(in_tiers$error_bound, 1e-9)
+  expect_error(dag_ancestors(in_tiers), "dag_probability", class = limit)
 })
 
 test_that("scores of any size are used or refused, never mangled", {
