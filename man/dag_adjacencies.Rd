@@ -56,7 +56,7 @@ Each function lists every feature of one kind, most probable first.
 }
 \details{
 \code{dag_ancestors()} sums over the DAGs again, which takes about as long as the fit did without
-v-structures. The others read the fit.
+v-structures. A path can cross tiers, so that sum is not split by them. The others read the fit.
 }
 \examples{
 fit <- dag_posterior(swiss)

@@ -1,18 +1,18 @@
 # One result of each class, as the fixtures hold them.
 example_results <- function() {
   withr::local_seed(1)
-  fit <- dag_posterior(swiss[1:4])
+  fit <- dag_posterior(swiss[c(1, 3, 4, 6)])
   design <- design_matrix(c(a = 2, b = 3), ~ a + b)
-  ties <- matrix(c(0, 1, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 1, 1, 0, 0, 1, 0), 5)
+  ties <- matrix(rbinom(64, 1, 0.4), 8) * (1 - diag(8))
   list(
-    score = score_bge(), prior = prior_edges(data.frame(from = "Education", to = "Fertility", odds = 2)),
+    score = score_bge(),
+    prior = prior_edges(data.frame(from = "Education", to = "Fertility", odds = 2)),
     local_scores = fit$scores, posterior = fit, class = dag_class(fit), best = dag_best(fit),
     draws = dag_sample(fit, 5), graph = dag_random(4),
     table_model = model_quasi_symmetry(), network_model = model_p1("zero"),
     table_test = fiber_test(HairEyeColor, ~ (Hair + Eye + Sex)^2, method = "walk", draws = 2000),
-    network_test = fiber_test(ties, model_p1("zero")),
-    markov_basis = markov_basis(design), lattice_basis = lattice_basis(design),
-    basis_check = is_markov_basis(as.matrix(markov_basis(design))[, 1, drop = FALSE], design)
+    network_test = fiber_test(ties, model_p1("zero"), method = "walk", draws = 2000),
+    markov_basis = markov_basis(design), lattice_basis = lattice_basis(design)
   )
 }
 
