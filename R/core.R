@@ -17,7 +17,7 @@ run_core <- function(binding, ..., threads = 1L, progress = FALSE, call = caller
     "exactmarkov::InputError" = relay("input"),
     "exactmarkov::LimitError" = relay("limit"),
     "std::bad_alloc" = function(error) {
-      advice <- "Free some memory, or see {.help exactmarkov_limits} for what makes the work smaller."
+      advice <- "Free some memory, or see {.help exactmarkov_limits} for ways to need less."
       raise_error("memory", c("The machine ran out of memory.", i = advice), call)
     }
   )

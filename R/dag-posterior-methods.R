@@ -71,6 +71,7 @@ describe_posterior <- function(x) {
   scores <- x$scores
   n <- length(x$nodes)
   columns <- if (!is.null(scores$types)) split(x$nodes, scores$types)
+  type_titles <- c(numeric = "Numeric", categorical = "Categorical")
   ruled_out <- n * (n - 1) - sum(scores$allowed)
   c(
     paste0(
@@ -88,7 +89,7 @@ describe_posterior <- function(x) {
         cli::pluralize("at most {scores$max_parents} parent{?s}")
       }
     ),
-    sprintf("%s: %s", tools::toTitleCase(as.character(names(columns))), vapply(columns, toString, "")),
+    sprintf("%s: %s", type_titles[names(columns)], vapply(columns, toString, "")),
     if (ruled_out + sum(scores$required) > 0) {
       sprintf("Edges ruled out: %d; required: %d", ruled_out, sum(scores$required))
     },

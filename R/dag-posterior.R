@@ -35,8 +35,9 @@
 #'   15 variables.
 #' @param tolerance A number: the absolute error that pruning may add to any probability. 0 turns
 #'   pruning off.
-#' @returns An object of class `exactmarkov_posterior`. Read it with [tidy()][tidy.exactmarkov_posterior],
-#'   [dag_adjacencies()] and its relatives, [dag_class()], [dag_best()], [dag_sample()] and `plot()`.
+#' @returns An object of class `exactmarkov_posterior`. Read it with
+#'   [tidy()][tidy.exactmarkov_posterior], [dag_adjacencies()] and its relatives, [dag_class()],
+#'   [dag_best()], [dag_sample()] and [plot()][plot.exactmarkov_posterior].
 #' @references Kang, Shpitser and Eskin (2010). Respecting Markov equivalence in computing posterior
 #'   probabilities of causal graphical features. *AAAI*.
 #'
@@ -61,9 +62,9 @@ dag_posterior <- function(data, score = NULL, prior = prior_fair(), ..., max_par
   call <- current_env()
   check_class(prior, "exactmarkov_prior", "a prior such as `prior_fair()`")
   settings <- list(
-    algorithm = rlang::arg_match(algorithm), tolerance = check_number(tolerance, min = 0, max = 0.1),
-    v_structures = check_flag(v_structures), ancestors = FALSE, memory = resolve_memory(memory),
-    kernel = resolve_kernel()
+    algorithm = rlang::arg_match(algorithm), kernel = resolve_kernel(),
+    tolerance = check_number(tolerance, min = 0, max = 0.1), memory = resolve_memory(memory),
+    v_structures = check_flag(v_structures), ancestors = FALSE
   )
   threads <- resolve_threads(threads)
   check_flag(progress)

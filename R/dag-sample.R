@@ -111,7 +111,9 @@ tidy.exactmarkov_draws <- function(x, ...) {
   distinct <- unique(sets)
   from <- sets_to_names(distinct, x$nodes)[match(sets, distinct)]
   cell <- rep(seq_along(sets) - 1L, lengths(from))
-  tibble::tibble(draw = cell %/% n + 1L, from = as.character(unlist(from)), to = x$nodes[cell %% n + 1L])
+  tibble::tibble(
+    draw = cell %/% n + 1L, from = as.character(unlist(from)), to = x$nodes[cell %% n + 1L]
+  )
 }
 
 #' @rdname dag_sample

@@ -29,7 +29,7 @@ map_jobs <- function(jobs, work, ..., call = caller_env()) {
       raise_error("worker", c(
         "A worker of the {.pkg future} plan stopped before it finished its job.",
         x = "{conditionMessage(error)}",
-        i = "Restart the workers with {.fn future::plan}, or use {.code future::plan('sequential')}."
+        i = "Restart them with {.fn future::plan}, or use {.code future::plan('sequential')}."
       ), call)
     }
   )

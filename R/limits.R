@@ -18,6 +18,7 @@
 #' | Score file | 1 GB |
 #' | Draws | 10,000,000 |
 #' | Nodes of a graph for [dag_random()], [dag_simulate()] and [dag_check()] | 1,000 |
+#' | Nodes for [dag_compare()] | 200 |
 #' | Cells in one test of [dag_check()] | 5,000,000 |
 #'
 #' One sum covers a set of variables that could form a cycle, so tiers and forbidden edges split

@@ -48,7 +48,7 @@ check_edge_odds <- function(edges, nodes, call) {
   for (fault in names(Filter(any, faults))) {
     edge <- edges[which.max(faults[[fault]]), ]
     ends <- rlang::env(from = nodes[edge$from], to = nodes[edge$to])
-    raise_error("prior", "The edge {.val {from}} -> {.val {to}} in {.arg odds} {fault}.", call, ends)
+    raise_error("prior", "In {.arg odds}, {.val {from}} -> {.val {to}} {fault}.", call, ends)
   }
 }
 

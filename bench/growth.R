@@ -57,7 +57,7 @@ bench_growth <- function(paths) {
   alarm <- read_dag_csv(paths, "alarm_5000")
   more <- if (!is.null(paths$alarm)) as.integer(strsplit(paths$alarm, ",")[[1]])
   do.call(rbind, c(
-    lapply(c(12, 14, 16), function(n) growth_figure("noise, no pruning", noise[, 1:n], tolerance = 0)),
+    lapply(c(14, 16), function(n) growth_figure("noise, no pruning", noise[, 1:n], tolerance = 0)),
     list(estimate_figure(noise)),
     lapply(c(16, 20, 22, 24), function(n) growth_figure("insurance", insurance[1:n])),
     lapply(c(20, 24, more), function(n) growth_figure("alarm", alarm[1:n])),

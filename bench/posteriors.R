@@ -1,6 +1,6 @@
 # Exact posteriors beside APS, with at most 4 parents and the uniform prior. `paths$aps` is APS's
-# program. Its time does not depend on the data, so its 20-variable time is taken as a fixed multiple
-# of its 16-variable time; `--aps20=run` measures it instead.
+# program. Its time does not depend on the data, so its 20-variable time is a fixed multiple of
+# its 16-variable time; `--aps20=run` measures it instead.
 
 aps_20_over_16 <- NA
 
@@ -80,7 +80,9 @@ dense_figures <- function(program) {
   rbind(
     aps_figure("18 columns of noise, no pruning: edges", dense(5, v_structures = FALSE), aps, 200),
     aps_figure("noise: with v-structures", all, aps, 30),
-    figure("noise: 2 threads against 1", alone / all, "times", sprintf("%.2f s on one", alone), 1.7),
+    figure("noise: 2 threads against 1", alone / all, "times", sprintf("%.2f s on one", alone),
+      at_least = 1.7
+    ),
     if (kernel == "avx512") {
       figure("noise: AVX2 against AVX-512", dense(1, "avx2") / all, "times the time", at_most = 2)
     }

@@ -21,7 +21,7 @@ bench_rounding <- function(paths) {
       sprintf("%.0f s for edges", taken),
       at_most = 1e-6
     ),
-    beside_oracle("22 variables, default prior, Bayes factor 0.01 an edge", 0.01^(0:5) / choose(21, 0:5)),
+    beside_oracle("22 variables, Bayes factor 0.01 an edge", 0.01^(0:5) / choose(21, 0:5)),
     beside_oracle("22 variables, weight exp(-12) an edge", exp(-12 * 0:2))
   )
 }

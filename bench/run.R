@@ -1,6 +1,5 @@
 # Runs the benchmarks on the installed package, and prints a Markdown table for each.
-#   Rscript bench/run.R [TOPIC...] --data=DIR --reference=DIR --aps=PROGRAM --algstat=LIBRARY \
-#     --p1walk=FILE
+#   Rscript bench/run.R [TOPIC...] --data=DIR --reference=DIR --aps=FILE --algstat=DIR --p1walk=FILE
 # A topic is a file here; its first lines say which arguments and peers it needs.
 
 source("bench/measure.R")

@@ -78,8 +78,9 @@ pruning off.}
 \item{progress}{\code{TRUE} to show a progress bar.}
 }
 \value{
-An object of class \code{exactmarkov_posterior}. Read it with \link[=tidy.exactmarkov_posterior]{tidy()},
-\code{\link[=dag_adjacencies]{dag_adjacencies()}} and its relatives, \code{\link[=dag_class]{dag_class()}}, \code{\link[=dag_best]{dag_best()}}, \code{\link[=dag_sample]{dag_sample()}} and \code{plot()}.
+An object of class \code{exactmarkov_posterior}. Read it with
+\link[=tidy.exactmarkov_posterior]{tidy()}, \code{\link[=dag_adjacencies]{dag_adjacencies()}} and its relatives, \code{\link[=dag_class]{dag_class()}},
+\code{\link[=dag_best]{dag_best()}}, \code{\link[=dag_sample]{dag_sample()}} and \link[=plot.exactmarkov_posterior]{plot()}.
 }
 \description{
 Sums over all directed acyclic graphs (DAGs) on the columns of \code{data}, to give the posterior

@@ -21,6 +21,7 @@ starts unless this page says otherwise.
    Score file \tab 1 GB \cr
    Draws \tab 10,000,000 \cr
    Nodes of a graph for \code{\link[=dag_random]{dag_random()}}, \code{\link[=dag_simulate]{dag_simulate()}} and \code{\link[=dag_check]{dag_check()}} \tab 1,000 \cr
+   Nodes for \code{\link[=dag_compare]{dag_compare()}} \tab 200 \cr
    Cells in one test of \code{\link[=dag_check]{dag_check()}} \tab 5,000,000 \cr
 }
 

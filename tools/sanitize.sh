@@ -13,11 +13,11 @@ trap 'rm -rf "$work"' EXIT
 
 for sanitizers in "${builds[@]}"; do
   echo "-- $sanitizers"
-  build=$work/$sanitizers
+  build=$work/${sanitizers/,/-}
   mkdir -p "$build/library" "$build/source"
   git ls-files -z | xargs -0 cp --parents -t "$build/source"
   flags="-O1 -g1 -fsanitize=$sanitizers -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
-  echo "CXX17FLAGS = $flags" > "$build/Makevars"
+  printf 'CXX17 = %s\nCXX17FLAGS = %s\n' "${CXX:-g++}" "$flags" > "$build/Makevars"
   R_MAKEVARS_USER=$build/Makevars MAKEFLAGS=-j$(nproc) \
     R CMD INSTALL --no-docs --no-test-load -l "$build/library" "$build/source" > "$build/log" 2>&1 ||
     { cat "$build/log"; exit 1; }

@@ -17,7 +17,8 @@ sum_symmetric_dags <- function(n, by_size) {
       edges[cells] <- edges[cells] + ways * (edges[placed, last] + gained * weight[placed, last])
     }
   }
-  list(log_normalizer = log(sum(weight[n, ])), edge = sum(edges[n, ]) / sum(weight[n, ]) / n / (n - 1))
+  total <- sum(weight[n, ])
+  list(log_normalizer = log(total), edge = sum(edges[n, ]) / total / n / (n - 1))
 }
 
 # Local scores with those weights, on the sets of another `local_scores()` result.

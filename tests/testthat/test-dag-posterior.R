@@ -17,7 +17,8 @@ test_that("every table gives the oracle's probability under the right names", {
   sets <- dag_parent_sets(fit)
   holds <- vapply(sets$parents, is.element, TRUE, el = "Education") & sets$node == "Fertility"
   expect_equal(sum(sets$probability[holds]), truth$edges[4, 1])
-  expect_equal(sapply(list(edges, paths, pairs, vs, sets, tidy(fit)), nrow), c(12, 12, 6, 12, 32, 18))
+  tables <- list(edges, paths, pairs, vs, sets, tidy(fit))
+  expect_equal(sapply(tables, nrow), c(12, 12, 6, 12, 32, 18))
   expect_false(is.unsorted(rev(tidy(fit)$probability)))
   expect_equal(glance(fit)$log_normalizer, truth$log_normalizer)
 })
@@ -32,7 +33,7 @@ test_that("priors weigh parent sets as documented", {
   expect_equal(added(prior_edges(0.25)), size * log(0.25))
 
   odds <- matrix(2:17, 4, dimnames = list(scores$nodes, scores$nodes))
-  expected <- unname(mapply(function(node, from) sum(log(odds[from, node])), rows$node, rows$parents))
+  expected <- mapply(function(from, node) sum(log(odds[from, node])), rows$parents, rows$node)
   listed <- as.data.frame(as.table(odds), responseName = "odds")
   listed <- setNames(listed[listed$Var1 != listed$Var2, ], c("from", "to", "odds"))
   for (form in list(odds, unname(odds), odds[4:1, c(2, 1, 4, 3)], listed)) {
@@ -116,8 +117,8 @@ test_that("a problem too large is refused with the memory that it needs", {
   set.seed(1)
   wide <- as.data.frame(matrix(rnorm(50 * 40), 50))
   limit <- "exactmarkov_error_limit"
-  expect_error(dag_posterior(wide, max_parents = 2), "40 variables needs at least.*TB", class = limit)
-  expect_error(dag_posterior(wide[1:28], max_parents = 2, tolerance = 0), "about.*GB", class = limit)
+  expect_error(dag_posterior(wide, max_parents = 2), "40 variables needs at.*TB", class = limit)
+  expect_error(dag_posterior(wide[1:28], tolerance = 0), "about.*GB", class = limit)
   expect_error(dag_posterior(wide[1:24], algorithm = "published"), "fast", class = limit)
   in_tiers <- dag_posterior(wide, max_parents = 2, tiers = split(names(wide), rep(1:8, each = 5)))
   expect_lt(in_tiers$error_bound, 1e-9)

@@ -1,0 +1,53 @@
+stored <- function(name) test_path("fixtures", "format-1", name)
+
+saved_results <- function() {
+  names <- setdiff(sub("[.]rds$", "", dir(stored(""), "[.]rds$")), "readings")
+  sapply(names, function(name) readRDS(stored(paste0(name, ".rds"))), simplify = FALSE)
+}
+
+test_that("results saved in format 1 give what they gave then", {
+  then <- readRDS(stored("readings.rds"))
+  now <- read_results(saved_results())
+  for (name in names(then)) {
+    found <- if (is.data.frame(then[[name]])) now[[name]][names(then[[name]])] else now[[name]]
+    expect_equal(found, then[[name]], label = name, ignore_attr = "error_bound")
+  }
+})
+
+test_that("they still print, plot and feed new work", {
+  results <- saved_results()
+  for (result in results) expect_output(print(result))
+  for (result in results[c("posterior", "class", "best", "table_test", "network_test")]) {
+    expect_s3_class(plot(result), "ggplot")
+  }
+  fit <- results$posterior
+  expect_equal(dag_posterior(results$local_scores)$edges, fit$edges)
+  expect_equal(dag_posterior(swiss[fit$nodes], results$score)$edges, fit$edges)
+  expect_equal(
+    dag_posterior(results$local_scores, prior = results$prior)$edges,
+    dag_posterior(results$local_scores, prior = example_results()$prior)$edges
+  )
+  expect_equal(glance(dag_best(fit)), glance(results$best))
+  counts <- matrix(c(3, 1, 2, 2, 4, 1, 0, 2, 5), 3)
+  expect_equal(fiber_size(counts, results$table_model), fiber_size(counts, model_quasi_symmetry()))
+  expect_equal(fiber_size(diag(3)[c(2, 3, 1), ], results$network_model), 2)
+})
+
+test_that("a score file and a basis file from format 1 open whole", {
+  results <- saved_results()
+  expect_equal(tidy(read_local_scores(stored("scores.txt"))), tidy(results$local_scores))
+  expect_equal(
+    unname(as.matrix(read_4ti2(stored("basis.mar"), "basis"))),
+    unname(as.matrix(results$markov_basis))
+  )
+})
+
+test_that("every result carries its format, and a later format is refused", {
+  results <- example_results()
+  for (name in names(results)) {
+    expect_identical(attr(results[[name]], "format_version"), 1L, label = name)
+  }
+  for (result in results[c("local_scores", "posterior", "best", "draws", "table_test")]) {
+    expect_error(tidy(structure(result, format_version = 2L)), class = "exactmarkov_error_format")
+  }
+})
