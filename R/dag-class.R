@@ -139,10 +139,13 @@ glance.exactmarkov_class <- function(x, ...) {
 print.exactmarkov_class <- function(x, ...) {
   is_consistent <- length(x$conflicts) == 0
   title <- if (is_consistent) "An equivalence class" else "An inconsistent partly directed graph"
-  notes <- if (!is.null(x$edges)) sprintf("%.3f", tidy(x)$probability)
+  rows <- tidy(x)
+  has_numbers <- !is.null(x$edges) && nrow(rows) > 0
+  arrow <- ifelse(rows$directed, sprintf("%.3f", rows$edge_probability), "")
+  notes <- if (has_numbers) sprintf("%11.3f  %8s", rows$probability, arrow)
   writeLines(c(
-    graph_heading(x, title), graph_edge_lines(x, notes),
-    if (length(notes) > 0) "The numbers are the probabilities of the adjacencies.",
+    graph_heading(x, title), graph_edge_lines(x, notes, if (has_numbers) "P(adjacent)  P(arrow)"),
+    if (has_numbers) "P(adjacent) is for an edge either way; P(arrow) is for the direction shown.",
     if (!is_consistent) {
       c(
         "No DAG has these features; dag_best() gives the most probable DAG.",

@@ -93,12 +93,13 @@ check_columns_vary <- function(columns, call) {
   }
 }
 
-numbers_as_categories <- function(columns, call) {
+numbers_as_categories <- function(columns, has_score, call) {
   is_fractional <- vapply(columns, function(x) !is.factor(x) && any(x != trunc(x)), logical(1))
   if (any(is_fractional)) {
     raise_error("column", c(
       "Categories are needed, but {.field {names(columns)[is_fractional]}} {?has/have} fractions.",
-      i = "Convert with {.fn factor} or {.fn cut}, or use a score that takes numbers."
+      i = "Convert with {.fn factor} or {.fn cut}.",
+      i = if (has_score) "Or use a score that takes numbers."
     ), call)
   }
   lapply(columns, function(x) {

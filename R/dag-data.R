@@ -11,10 +11,10 @@ read_dag_data <- function(data, counts = NULL, na = "fail", keep_levels = FALSE,
     check_known_nodes(nodes, names(frame$columns), "dag", call)
     frame$columns <- frame$columns[nodes]
   }
-  clean_dag_frame(frame, na, keep_levels, categorical, call)
+  clean_dag_frame(frame, na, keep_levels, categorical, call, has_score = FALSE)
 }
 
-clean_dag_frame <- function(frame, na, keep_levels, categorical, call) {
+clean_dag_frame <- function(frame, na, keep_levels, categorical, call, has_score = TRUE) {
   na <- choose_option(na, c("fail", "drop"), call = call)
   check_flag(keep_levels, call = call)
   check_column_kinds(frame$columns, call)
@@ -29,7 +29,7 @@ clean_dag_frame <- function(frame, na, keep_levels, categorical, call) {
   check_columns_vary(columns, call)
   warn_of_count_column(columns, counts)
   if (categorical) {
-    columns <- numbers_as_categories(columns, call)
+    columns <- numbers_as_categories(columns, has_score, call)
   }
   warn_of_identifiers(columns, sum(counts))
   if (!keep_levels) {

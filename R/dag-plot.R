@@ -60,6 +60,9 @@ plot_probable_features <- function(fit, threshold) {
     if (is.null(fit$v_structures)) "V-structures were not computed.",
     if (!is.null(fit$v_structures)) sprintf("Arrowheads: v-structures above %g.", threshold)
   )
+  if (any(known_directions(fit)[upper.tri(fit$edges)])) {
+    caption <- c(caption, "\ndag_class() also directs edges by constraints and interventions.")
+  }
   plot_dag_diagram(fit, features$skeleton, features$arrows, caption)
 }
 

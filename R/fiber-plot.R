@@ -20,6 +20,12 @@ plot.fiber_test <- function(x, y, ..., type = "histogram") {
   call <- current_env()
   check_format_version(x)
   check_string(type)
+  if (!missing(y) && is.character(y)) {
+    raise_error("argument", c(
+      "The second argument is for another result of {.fn fiber_test}, not {.val {y}}.",
+      i = "To choose a plot, name the argument, as in {.code type = \"residuals\"}."
+    ))
+  }
   if (!type %in% c("histogram", "trace")) {
     if (!missing(y)) {
       raise_error("argument", "Only histograms and traces can be drawn side by side.")
@@ -33,20 +39,29 @@ plot.fiber_test <- function(x, y, ..., type = "histogram") {
   panels <- fiber_panels(tests)
   drawn <- if (type == "trace") fiber_plot_traces(panels, call) else fiber_plot_histograms(panels)
   drawn + ggplot2::theme_minimal() +
-    ggplot2::labs(title = if (length(tests) == 1) fiber_wrap(x$method, 60))
+    ggplot2::theme(plot.title.position = "plot") +
+    ggplot2::labs(title = if (length(tests) == 1) fiber_wrap(x$method, 55))
 }
 
+# Breaks at spaces, and within a word that is longer than a line.
 fiber_wrap <- function(text, width) {
+  text <- gsub(sprintf("(\\S{%d})(?=\\S)", width), "\\1 ", text, perl = TRUE)
   paste(strwrap(text, width), collapse = "\n")
 }
 
 # One for each statistic of each test.
 fiber_panels <- function(tests) {
+  count <- sum(vapply(tests, function(test) nrow(test$results), 1L))
+  width <- 75 %/% ggplot2::wrap_dims(count)[2]
   panels <- do.call(c, unname(Map(function(test, name) {
-    heading <- fiber_wrap(if (name == "") test$problem$description else name, 40)
+    heading <- fiber_wrap(if (name == "") test$problem$description else name, width)
     p <- paste0(ifelse(test$unseen, "", "= "), fiber_format_p(test))
     lapply(seq_len(nrow(test$results)), function(i) {
-      title <- c(if (length(tests) > 1) heading, paste0(test$results$measure[i], ", p ", p[i]))
+      result <- paste0(test$results$measure[i], ", p ", p[i])
+      if (nchar(result) > width) {
+        result <- c(fiber_wrap(test$results$measure[i], width), paste("p", p[i]))
+      }
+      title <- c(if (length(tests) > 1) heading, result)
       c(test$distribution[names(test$distribution) != "values"], list(
         title = paste(title, collapse = "\n"), value = test$distribution$values[i, ],
         observed = test$results$statistic[i], df = test$results$df[i]

@@ -88,16 +88,18 @@ graph_heading <- function(x, title) {
   cli::pluralize("{title} with {length(x$nodes)} variable{?s} and {nrow(tidy(x))} edge{?s}")
 }
 
-graph_edge_lines <- function(x, notes = NULL, limit = 60) {
+# `notes` has a string for each edge, and `heading` goes above them.
+graph_edge_lines <- function(x, notes = NULL, heading = NULL, limit = 60) {
   ends <- graph_edge_ends(x$adjacency)
   mark <- ifelse(t(x$adjacency)[ends], "--", "->")
-  to <- x$nodes[ends[, 2]]
+  from <- format(x$nodes[ends[, 1]], justify = "right")
+  lines <- paste(" ", from, mark, x$nodes[ends[, 2]], recycle0 = TRUE)
   if (!is.null(notes)) {
-    to <- paste(format(to), notes, sep = "  ")
+    lines <- format(c(character(length(heading)), lines))
+    lines <- trimws(paste(lines, c(heading, notes), sep = "  "), "right")
   }
-  lines <- paste(" ", format(x$nodes[ends[, 1]], justify = "right"), mark, to, recycle0 = TRUE)
-  more <- if (length(lines) > limit) sprintf("  and %d more: see tidy().", length(lines) - limit)
-  c(utils::head(lines, limit), more)
+  more <- if (nrow(ends) > limit) sprintf("  and %d more: see tidy().", nrow(ends) - limit)
+  c(utils::head(lines, limit + length(heading)), more)
 }
 
 # The edges among `nodes` as text, such as "a -> b".

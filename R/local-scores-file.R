@@ -23,7 +23,8 @@ max_score_file_bytes <- 1e9
 #'
 #' Spaces or tabs separate the words, and blank lines are skipped. Names are percent-encoded, as in
 #' URLs. A set that is not listed has weight 0, so sets that score `-Inf` are not written. A file
-#' can have 53 variables and 1 GB. A damaged one is an error that gives the line.
+#' can have 53 variables and 1 GB, and a larger one is neither read nor written. A damaged one is an
+#' error that gives the line.
 #'
 #' @section Pruned files:
 #' Programs that search for the best graph usually drop each parent set that scores less than one of
@@ -76,13 +77,29 @@ read_local_scores <- function(path) {
 write_local_scores <- function(x, path) {
   check_class(x, "exactmarkov_local_scores", "a result of `local_scores()`")
   check_string(path)
-  names <- utils::URLencode(enc2utf8(x$nodes), reserved = TRUE, repeated = TRUE)
-  sections <- Map(function(name, sets, log_scores) {
-    listed <- log_scores > -Inf
-    c(paste(name, sum(listed)), cpp_format_sets(sets[listed], log_scores[listed], names))
-  }, names, x$sets, x$log_scores)
-  write_text(c(length(names), unlist(sections, use.names = FALSE)), path)
+  lines <- format_score_file(x, max_score_file_bytes)
+  write_text(lines, path)
   invisible(x)
+}
+
+format_score_file <- function(x, max_bytes, call = caller_env()) {
+  names <- utils::URLencode(enc2utf8(x$nodes), reserved = TRUE, repeated = TRUE)
+  has_returns <- .Platform$OS.type == "windows"
+  sections <- list(as.character(length(names)))
+  bytes <- nchar(sections[[1]]) + 1 + has_returns
+  for (i in seq_along(names)) {
+    listed <- x$log_scores[[i]] > -Inf
+    sets <- cpp_format_sets(x$sets[[i]][listed], x$log_scores[[i]][listed], names)
+    sections[[i + 1]] <- c(paste(names[i], sum(listed)), sets)
+    bytes <- bytes + sum(nchar(sections[[i + 1]], "bytes") + 1) + has_returns * (sum(listed) + 1)
+    if (bytes > max_bytes) {
+      raise_error("limit", c(
+        "The file would pass {format_bytes(max_bytes)}, the limit of {.fn read_local_scores}.",
+        i = "Use {.fn saveRDS}, a smaller {.arg max_parents}, or shorter names."
+      ), call)
+    }
+  }
+  unlist(sections)
 }
 
 has_bit <- function(bit, mask) {

@@ -140,8 +140,13 @@
 #' fiber_size(presence, model_beta())
 #' @export
 model_p1 <- function(reciprocation) {
-  rlang::check_required(reciprocation)
   choices <- c("zero", "constant", "node")
+  if (missing(reciprocation)) {
+    raise_error("argument", c(
+      "{.arg reciprocation} is absent, and has no default.",
+      i = "Choose {.or {.val {choices}}}; {.help model_p1} describes them."
+    ))
+  }
   if (!rlang::is_string(reciprocation, choices)) {
     stop_argument(reciprocation, '"zero", "constant" or "node"', "reciprocation", current_env())
   }

@@ -29,32 +29,67 @@ problem_plot.network_problem <- function(problem, type, ..., dyads = 10, call) {
   }
   tip <- ggplot2::arrow(20, ggplot2::unit(2.5, "mm"), type = "closed")
   colours <- c("mutual" = "#D55E00", "one-way" = "#009E73", "tie" = "#D55E00", "no tie" = "#0072B2")
-  # A label goes on the side of its node that the marked line leaves free.
   rise <- marked$yend - marked$y
-  nodes$vjust <- ifelse(c(rise, -rise)[match(shown, c(marked$from, marked$to))] > 0, 1.8, -0.8)
+  rise <- c(rise, -rise)[match(shown, c(marked$from, marked$to))]
+  labels <- network_place_labels(nodes[!is.na(rise), ], rise[!is.na(rise)] > 0)
   ggplot2::ggplot() +
     ggplot2::geom_segment(ends, placed(arcs), colour = "grey82", linewidth = 0.3) +
     mark(marked[marked$kind != "one-way", ], NULL) +
     mark(marked[marked$kind == "one-way", ], tip) +
     ggplot2::geom_point(ggplot2::aes(.data$x, .data$y), nodes, colour = "grey35", size = 1.5) +
     ggplot2::geom_text(
-      ggplot2::aes(.data$x, .data$y, label = .data$label, vjust = .data$vjust),
-      nodes[!is.na(nodes$vjust), ],
-      size = 3
+      ggplot2::aes(.data$x, .data$y, label = .data$label, hjust = .data$hjust, vjust = .data$vjust),
+      labels,
+      size = 2.8, lineheight = 0.85
     ) +
+    ggplot2::expand_limits(x = c(labels$left, labels$right), y = c(labels$bottom, labels$top)) +
     ggplot2::scale_colour_manual("Observed", values = colours, limits = unique(marked$kind)) +
     ggplot2::scale_linewidth("Residual", range = c(0.3, 1.3), limits = c(0, NA)) +
-    ggplot2::scale_x_continuous(expand = ggplot2::expansion(0.12)) +
     ggplot2::coord_equal(clip = "off") +
     ggplot2::theme_void() +
     ggplot2::theme(plot.margin = ggplot2::margin(8, 8, 8, 8)) +
     ggplot2::labs(
       title = "The least expected dyads",
-      subtitle = fiber_wrap(paste("Under", problem$description), 70),
+      subtitle = fiber_wrap(paste("Under", problem$description), 60),
       caption = if (length(shown) < length(problem$labels)) {
         sprintf("%d of %s nodes are shown.", length(shown), fiber_count(length(problem$labels)))
       }
     )
+}
+
+# Each label goes on the side of its node where it covers least of the other labels and their
+# nodes; when there is room, on the side that the marked line leaves free. The sizes are those of
+# text on a plot about five inches wide.
+network_place_labels <- function(nodes, prefers_below) {
+  text <- if (nrow(nodes) > 0) wrap_node_names(nodes$label) else character()
+  lines <- strsplit(text, "\n", fixed = TRUE)
+  width <- 0.017 * vapply(lines, function(line) max(0, nchar(line, "width")), 1)
+  height <- 0.032 * lengths(lines)
+  boxes <- function(i, hjust, vjust) {
+    x <- nodes$x[i] + 0.03 * (0.5 - hjust)
+    y <- nodes$y[i] + 0.03 * (0.5 - vjust)
+    left <- x - hjust * width[i]
+    bottom <- y - vjust * height[i]
+    data.frame(x, y, hjust, vjust, left, right = left + width[i], bottom, top = bottom + height[i])
+  }
+  shared <- function(low, high, lows, highs) {
+    pmax(outer(high, highs, pmin) - outer(low, lows, pmax), 0)
+  }
+  every <- seq_along(text)
+  placed <- boxes(every, rep(0.5, length(text)), as.numeric(prefers_below))
+  for (i in rep(every, 3)) {
+    first <- as.numeric(prefers_below[i])
+    sides <- boxes(i, c(0.5, 0.5, 0, 1, 0, 1, 0, 1), c(first, 1 - first, 0.5, 0.5, 0, 0, 1, 1))
+    others <- placed[-i, ]
+    across <- shared(
+      sides$left, sides$right, c(others$left, nodes$x - 0.015), c(others$right, nodes$x + 0.015)
+    )
+    up <- shared(
+      sides$bottom, sides$top, c(others$bottom, nodes$y - 0.015), c(others$top, nodes$y + 0.015)
+    )
+    placed[i, ] <- sides[which.min(round(rowSums(across * up), 9)), ]
+  }
+  cbind(placed, label = text)
 }
 
 network_worst_dyads <- function(problem, count, call) {

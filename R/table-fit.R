@@ -164,5 +164,5 @@ table_larger <- function(against, spec, shape, allowed, cells, call) {
       i = "It is fitted to every table that is drawn. Merge levels, or test goodness of fit."
     ), call)
   }
-  list(design = design, description = model$description)
+  list(design = design, description = model$description, scored = larger$scored)
 }

@@ -30,6 +30,13 @@ table_input <- function(x, model, counts, call) {
 }
 
 table_from_array <- function(x, call) {
+  if (inherits(x, c("igraph", "network", "bn", "dagitty", "exactmarkov_graph"))) {
+    raise_error("argument", c(
+      "{.arg x} is a graph, but formulas, margins and table models are for tables.",
+      i = "For a network, use {.fn model_p1}, {.fn model_beta} or {.fn model_blocks}.",
+      i = "To test a DAG against data, use {.fn dag_check}."
+    ), call)
+  }
   if (!(is.numeric(x) || is.logical(x)) || inherits(x, "integer64")) {
     stop_argument(x, "a table, an array of counts or a data frame", "x", call)
   }

@@ -92,13 +92,23 @@ problem_plot.table_problem <- function(problem, type, ..., call) {
     strata <- table_cell_names(problem$shape, seq_len(nrow(cells)), seq_along(grid)[-(1:2)])
     cells$stratum <- factor(gsub(",", ", ", strata), unique(gsub(",", ", ", strata)))
   }
+  across <- ggplot2::wrap_dims(max(1, nlevels(cells$stratum)))[2]
+  labels <- unique(as.character(cells$column))
+  is_crowded <- across * length(labels) * (max(nchar(labels, keepNA = FALSE)) + 1) > 55
+  caption <- c(
+    if (nrow(cells) <= 400) "Numbers are the observed counts.",
+    if (anyNA(cells$residual)) "Dark grey cells are fitted as 0."
+  )
   reach <- max(2, abs(cells$residual), na.rm = TRUE)
   ggplot2::ggplot(cells, ggplot2::aes(.data$column, .data$row, fill = .data$residual)) +
     ggplot2::geom_tile(colour = "white") +
     list(
       if (nrow(cells) <= 400) ggplot2::geom_text(ggplot2::aes(label = .data$count), size = 3),
-      if (length(grid) > 2) ggplot2::facet_wrap("stratum")
+      if (length(grid) > 2) {
+        ggplot2::facet_wrap("stratum", labeller = ggplot2::label_wrap_gen(66 %/% across))
+      }
     ) +
+    ggplot2::scale_x_discrete(guide = ggplot2::guide_axis(angle = if (is_crowded) 90 else 0)) +
     ggplot2::scale_y_discrete(limits = rev) +
     ggplot2::scale_fill_gradient2(
       low = "#4393C3", mid = "grey97", high = "#D6604D", na.value = "grey75",
@@ -106,9 +116,10 @@ problem_plot.table_problem <- function(problem, type, ..., call) {
     ) +
     ggplot2::labs(
       x = if (length(grid) > 1) titles[2], y = titles[1], fill = "Pearson\nresidual",
-      title = fiber_wrap(paste("Residuals of", problem$description), 60),
-      caption = if (anyNA(cells$residual)) "Dark grey cells are fitted as 0."
+      title = if (problem$is_nested) "Residuals of the smaller model" else "Residuals",
+      subtitle = fiber_wrap(paste("Test of", problem$description), 65),
+      caption = if (length(caption) > 0) paste(caption, collapse = " ")
     ) +
     ggplot2::theme_minimal() +
-    ggplot2::theme(panel.grid = ggplot2::element_blank())
+    ggplot2::theme(panel.grid = ggplot2::element_blank(), plot.title.position = "plot")
 }

@@ -33,6 +33,7 @@ fiber_problem.default <- function(model, x, options, call) {
     is_nested = !is.null(options$against)
   ), class = "table_problem")
   problem$dimension <- problem$df
+  larger <- NULL
   if (problem$is_nested) {
     larger <- table_larger(options$against, spec, shape, allowed, cells, call)
     problem$larger <- if (larger$design$rows < length(cells)) larger$design
@@ -42,7 +43,10 @@ fiber_problem.default <- function(model, x, options, call) {
   if (!is.null(options$moves)) {
     problem$supplied <- table_supplied_moves(options$moves, problem, allowed, call)
   }
-  problem$notes <- table_notes(problem, sum(allowed) - length(cells))
+  problem$notes <- c(
+    table_score_notes(c(spec$scored, larger$scored), shape),
+    table_notes(problem, sum(allowed) - length(cells))
+  )
   problem
 }
 

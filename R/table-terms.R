@@ -114,7 +114,7 @@ table_resolve_terms <- function(model, shape, arg, call) {
            {.fn marginSums}."
     ), call)
   }
-  table_warn_text_scores(model, shape)
+  table_report_unordered(model, shape, arg)
   terms <- lapply(model$terms, function(term) {
     linear <- match(names(term$scores), variables)
     scores <- Map(table_scores, term$scores, variables[linear], shape$dim[linear], list(call))
@@ -130,26 +130,4 @@ table_resolve_terms <- function(model, shape, arg, call) {
     margins = if (length(margins)) margins[is_largest] else list(integer()),
     scored = terms[is_scored]
   )
-}
-
-table_warn_text_scores <- function(model, shape) {
-  scored <- unlist(lapply(model$terms, function(term) names(term$scores)))
-  text <- Filter(function(values) is.character(values) && length(values) > 2, shape$form$values)
-  for (name in intersect(scored, names(text))) {
-    raise_warning("order", c(
-      "{.field {name}} is text, so {.fn linear} scores its levels in alphabetical order.",
-      i = "Make it a factor with its levels in the order that you mean."
-    ))
-  }
-}
-
-table_scores <- function(scores, name, levels, call) {
-  scores <- scores %||% seq_len(levels)
-  if (!is.numeric(scores) || !rlang::is_integerish(unname(scores), levels, finite = TRUE)) {
-    raise_error("model", c(
-      "The scores of {.field {name}} must be {levels} whole number{?s}, one for each level.",
-      i = "Multiplying all the scores by a constant leaves the model as it is."
-    ), call)
-  }
-  as.numeric(scores)
 }

@@ -53,7 +53,9 @@ margins as for \code{\link[=loglin]{loglin()}}.
 
 Every variable is categorical, as in \code{\link[=xtabs]{xtabs()}}. \code{linear(a)} stands for the scores 1, 2, ... of
 the levels of \code{a}, and \code{linear(a, scores)} for other whole numbers, so
-\code{~ a + b + linear(a):linear(b)} is linear-by-linear association.
+\code{~ a + b + linear(a):linear(b)} is linear-by-linear association. The test's printout lists the
+scores. If you give none, a message says when three or more levels are merely in alphabetical
+order; an ordered factor never gets it.
 
 A model must use every dimension of a table; unnamed ones are \code{Var1}, \code{Var2} and so on. It may
 ignore columns of a data frame, whose frequency column goes on the formula's left side.

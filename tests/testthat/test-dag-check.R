@@ -73,3 +73,9 @@ test_that("a class's member has the class's features", {
     expect_equal(dag_class(class_member(class$adjacency)), class)
   }
 })
+
+test_that("fractions get advice that applies", {
+  error <- expect_error(dag_check(data.frame(from = "Girth", to = "Volume"), trees), "cut")
+  expect_false(grepl("score", conditionMessage(error)))
+  expect_error(local_scores(trees, score_bdeu()), "a score that takes numbers")
+})

@@ -111,7 +111,11 @@ test_that("a clear signal gives the true class", {
   expect_equal(rows$directed, c(TRUE, FALSE, TRUE, TRUE))
   expect_equal(rows$edge_probability[2], rows$probability[2] / 2, tolerance = 0.05)
   expect_true(glance(class)$consistent)
-  expect_output(print(class), "a -- e  1.000")
+  printed <- utils::capture.output(print(class))
+  expect_match(printed[2], "^ +P\\(adjacent\\)  P\\(arrow\\)$")
+  expect_match(printed[4], "a -- e +1.000$")
+  class$edges[c("a", "c"), c("a", "c")] <- c(0, 0.8, 0.03, 0)
+  expect_output(print(class), "a -> c +0.830 +0.030")
   expect_equal(nrow(tidy(dag_class(fit, threshold = 1))), 0)
 })
 

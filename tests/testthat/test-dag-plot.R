@@ -57,3 +57,10 @@ test_that("every plot draws, for odd names and the smallest fits", {
   }
   expect_equal(gsub("\n", "", wrap_node_names(awkward_names)), awkward_names)
 })
+
+test_that("a fit with knowledge points to dag_class()", {
+  caption <- function(...) plot(dag_posterior(trees, ...))$labels$caption
+  expect_match(caption(tiers = list(c("Girth", "Height"), "Volume")), "dag_class")
+  expect_match(caption(interventions = rep(c("Girth", NA), c(10, 21))), "dag_class")
+  expect_false(grepl("dag_class", caption()))
+})

@@ -124,3 +124,12 @@ test_that("a missing file, a binary file and a failed write are errors", {
   expect_error(read_local_scores(path), class = "exactmarkov_error_file")
   expect_error(write_local_scores(trees, path), class = "exactmarkov_error_argument")
 })
+
+test_that("no file is written that is too large to read", {
+  scores <- local_scores(Titanic)
+  path <- withr::local_tempfile()
+  write_local_scores(scores, path)
+  chunks <- format_score_file(scores, file.size(path))
+  expect_equal(unlist(strsplit(chunks, "\n")), readLines(path))
+  expect_error(format_score_file(scores, file.size(path) - 1), class = "exactmarkov_error_limit")
+})

@@ -120,3 +120,11 @@ test_that("the residual plot marks the least expected dyads", {
   withr::local_pdf(NULL)
   for (each in list(drawn, large, empty)) expect_no_warning(print(each))
 })
+
+test_that("long names of close nodes are wrapped and kept apart", {
+  names <- paste0(c("Bandera", "Kendall"), ".Volunteer.Fire.Department")
+  labels <- network_place_labels(data.frame(x = c(0, 0.05), y = 0, label = names), c(TRUE, TRUE))
+  expect_match(labels$label, "\n")
+  expect_equal(gsub("\n", "", labels$label), names)
+  expect_true(max(labels$bottom) >= min(labels$top) || max(labels$left) >= min(labels$right))
+})

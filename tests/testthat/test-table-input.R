@@ -87,7 +87,6 @@ test_that("totals, ignored counts and untidy labels warn", {
   expect_warning(fiber_test(unname(totals), ~.), class = "exactmarkov_warning_totals")
   frame <- as.data.frame(small(), responseName = "n", stringsAsFactors = FALSE)
   expect_warning(fiber_size(frame, ~ sex + dose), class = "exactmarkov_warning_counts")
-  expect_warning(fiber_size(frame, n ~ . + sex:linear(dose)), class = "exactmarkov_warning_order")
   frame$sex[1] <- "F "
   expect_warning(fiber_size(frame, n ~ .), class = "exactmarkov_warning_similar_levels")
 })
@@ -168,4 +167,30 @@ test_that("design matrices have the model's rows and named columns", {
   scored <- design_matrix(small(), ~ . + linear(sex):linear(dose))
   expect_equal(unname(scored["linear(sex),linear(dose)", ]), c(1, 2, 2, 4, 3, 6))
   expect_equal(unname(colSums(design_matrix(c(4, 4), model_hardy_weinberg()))), rep(2, 10))
+})
+
+test_that("linear() says when its order is only alphabetical", {
+  size <- function(dose, model = ~ . + sex:linear(dose)) {
+    fiber_size(data.frame(sex = rep(c("f", "m"), 3), dose = rep(dose, each = 2)), model)
+  }
+  text <- c("lo", "mid", "hi")
+  for (dose in list(text, factor(text), factor(c("1", "2", "10")))) {
+    expect_message(size(dose), "alphabetical", class = "exactmarkov_message_order")
+    expect_silent(size(dose, ~ . + sex:linear(dose, c(3, 1, 2))))
+  }
+  for (dose in list(ordered(text), factor(text, text), factor(1:3), c(1, 2, 10))) {
+    expect_silent(size(dose))
+  }
+  expect_message(fiber_size(small()[, sort(text)], ~ . + sex:linear(dose)), "alphabetical")
+  expect_silent(fiber_size(small(), ~ . + linear(sex):linear(dose)))
+})
+
+test_that("the printout gives the scores of both models", {
+  test <- fiber_test(small(), ~ sex + linear(dose, c(0, 1, 5)), against = ~ . + linear(sex):dose)
+  expect_output(print(test), "Scores of dose: lo = 0, mid = 1, hi = 5.")
+  expect_output(print(test), "Scores of sex: f = 1, m = 2.")
+})
+
+test_that("a graph with a formula is pointed to the network models", {
+  expect_error(fiber_test(dag_random(3), ~ a + b), "model_p1", class = "exactmarkov_error_argument")
 })
