@@ -11,18 +11,20 @@ inline std::vector<double> choice_probabilities(const Sums& sums, std::size_t no
                                                 const Monitor& monitor) {
   const auto everything = static_cast<High>(first_nodes(sums.part.high_nodes()));
   const std::vector<Choice>& choices = sums.part.nodes[node].choices;
-  const auto count = static_cast<std::size_t>(std::count_if(
-      sums.blocks.begin(), sums.blocks.end(), [node](const Block& b) { return b.moves(node); }));
-  Sparse shares;
-  shares.sets.reserve(count);
-  shares.values.reserve(count);
+  std::vector<std::pair<const Block*, Step>> moves;
   for (auto block = sums.blocks.rbegin(); block != sums.blocks.rend(); ++block) {
-    if (!block->moves(node)) continue;
+    if (block->moves(node)) moves.emplace_back(&*block, block->step(node));
+  }
+  Sparse shares;
+  shares.sets.reserve(moves.size());
+  shares.values.reserve(moves.size());
+  const Lanes total = all(sums.total());
+  for (std::size_t i = 0; i < moves.size(); ++i) {
     monitor.check();
-    const Step step = block->step(node);
-    const Lanes probability = load(block->heads) * load(*step.layers) / all(sums.total());
+    prefetch(moves[std::min(i + 8, moves.size() - 1)].second);
+    const auto& [block, step] = moves[i];
     shares.sets.push_back(everything ^ block->high);
-    shares.values.push_back(over({probability, all(0)}, step));
+    shares.values.push_back(over({load(block->heads) * load(*step.layers) / total, all(0)}, step));
   }
   std::vector<High> queries;
   for (auto choice = choices.rbegin(); choice != choices.rend(); ++choice) {

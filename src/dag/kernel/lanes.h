@@ -184,6 +184,12 @@ EXACTMARKOV_INLINE Lanes positive(const Lanes& x) {
   return make_lanes([&](std::size_t p) { return x.part[p] > 0 ? 1 - Vector{} : Vector{}; });
 }
 
+EXACTMARKOV_INLINE void prefetch(const Step& step) {
+  __builtin_prefetch(step.mantissa);
+  __builtin_prefetch(step.exponent);
+  __builtin_prefetch(step.layers);
+}
+
 // x / a_j(U). Where that sum is 0, x must be too.
 EXACTMARKOV_INLINE Scaled over(const Scaled& x, const Step& step) {
   const Scaled sum = normalised({load(*step.mantissa), load(*step.exponent)});

@@ -13,6 +13,12 @@ namespace exactmarkov::dag::EXACTMARKOV_KERNEL {
 constexpr bool has_superset(std::size_t p, std::size_t low) { return is_within(low / width, p); }
 constexpr bool has_subset(std::size_t p, std::size_t low) { return is_within(p, low / width); }
 
+// Starts loading the weights that a pass will read at a block.
+EXACTMARKOV_INLINE void prefetch_steps(const Block& block) {
+  const std::size_t count = low_nodes + size_of(block.free);
+  for (std::size_t i = 0; i < count; ++i) __builtin_prefetch(block.steps.mantissa + i);
+}
+
 template <bool wide>
 class Layers {
  public:

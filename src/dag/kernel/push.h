@@ -30,12 +30,6 @@ EXACTMARKOV_INLINE Lanes carry(const std::array<double, lanes>& values, const Ro
   });
 }
 
-// Starts loading the weights that pushing from a block will read.
-EXACTMARKOV_INLINE void prefetch_steps(const Block& block) {
-  const std::size_t count = low_nodes + size_of(block.free);
-  for (std::size_t i = 0; i < count; ++i) __builtin_prefetch(block.steps.mantissa + i);
-}
-
 // Keeps a value in memory, from where a lane is broadcast faster than from a register.
 template <class Value>
 EXACTMARKOV_INLINE void spill(Value& value) {

@@ -31,11 +31,7 @@ class Shares {
         if (is_within(needs, block.high) && block.moves(node)) batch_.push_back({next, block.high});
       }
       for (std::size_t k = 0; k < batch_.size(); ++k) {
-        const Step ahead =
-            sums.blocks[batch_[std::min(k + 8, batch_.size() - 1)].position].step(node);
-        __builtin_prefetch(ahead.mantissa);
-        __builtin_prefetch(ahead.exponent);
-        __builtin_prefetch(ahead.layers);
+        prefetch(sums.blocks[batch_[std::min(k + 8, batch_.size() - 1)].position].step(node));
         const Block& block = sums.blocks[batch_[k].position];
         ratios_[k] = over({whole(block), all(0)}, block.step(node));
       }

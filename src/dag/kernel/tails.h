@@ -61,6 +61,7 @@ class TailBlock {
       const High target = set | High{1} << bit;
       const std::uint32_t found = sums_.index[target];
       if (!layers_.follows(larger_layer, target, found != 0)) continue;
+      __builtin_prefetch(&sums_.tails[found - 1]);  // for the next block of the run
       Lanes terms = collect(larger_layer, target, sums_.tails[found]);
       if (followed != 0) terms += descend(target, larger_layer, followed);
       high_parts_[bit] += terms;
@@ -125,26 +126,37 @@ class TailBlock {
   std::size_t visits_ = 0;
 };
 
+// A run is the blocks that differ only in their lowest high nodes. They read much the same later
+// blocks, so one thread takes them together; runs of the same size in the other nodes are
+// independent.
 template <bool wide>
 void run_tail_pass(Sums& sums, const Workers& workers) {
-  constexpr std::size_t run_length = 16;
-  workers.monitor.begin("Summing backwards", sums.blocks.size());
+  constexpr std::size_t run_bits = 6;
+  const std::vector<Block>& blocks = sums.blocks;
+  workers.monitor.begin("Summing backwards", blocks.size());
   sums.index.assign(singleton(sums.part.high_nodes()), 0);
-  for (std::uint32_t i = 0; i < sums.blocks.size(); ++i) sums.index[sums.blocks[i].high] = i + 1;
-  sums.tails.assign(sums.blocks.size() + 1, Eight{});
-  const auto levels =
-      by_level(sums.blocks.size(), [&](std::size_t i) { return size_of(sums.blocks[i].high); });
+  sums.tails.assign(blocks.size() + 1, Eight{});
+  std::vector<std::size_t> starts;
+  for (std::uint32_t i = 0; i < blocks.size(); ++i) {
+    sums.index[blocks[i].high] = i + 1;
+    if (i == 0 || (blocks[i].high ^ blocks[i - 1].high) >> run_bits != 0) starts.push_back(i);
+  }
+  const auto levels = by_level(starts.size(), [&](std::size_t run) {
+    return size_of(blocks[starts[run]].high >> run_bits);
+  });
+  starts.push_back(blocks.size());
   for (auto level = levels.rbegin(); level != levels.rend(); ++level) {
-    std::vector<TailErrors> errors((level->size() + run_length - 1) / run_length);
-    parallel_for(errors.size(), workers, [&](std::size_t run, std::size_t) {
-      const std::size_t end = std::min(level->size(), (run + 1) * run_length);
+    std::vector<TailErrors> errors(level->size());
+    parallel_for(level->size(), workers, [&](std::size_t task, std::size_t) {
+      const std::size_t run = (*level)[task];
       TailErrors own;
-      for (std::size_t i = run * run_length; i < end; ++i) {
+      for (std::size_t i = starts[run + 1]; i-- > starts[run];) {
         workers.monitor.check();
-        TailBlock<wide>(sums, sums.blocks[(*level)[i]]).run(own);
+        if (i > 0) prefetch_steps(blocks[i - 1]);
+        TailBlock<wide>(sums, blocks[i]).run(own);
       }
-      errors[run] = own;
-      workers.monitor.advance(end - run * run_length);
+      errors[task] = own;
+      workers.monitor.advance(starts[run + 1] - starts[run]);
     });
     for (const TailErrors& run : errors) {
       sums.dropped += run.dropped;
