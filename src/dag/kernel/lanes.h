@@ -1,8 +1,14 @@
 // Arithmetic on the eight sets of a block at once.
 #pragma once
 
+// Forced inlining and unrolling take a sanitizer minutes to compile.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define EXACTMARKOV_INLINE inline
+#define EXACTMARKOV_UNROLLED
+#else
 #define EXACTMARKOV_INLINE inline __attribute__((always_inline))
 #define EXACTMARKOV_UNROLLED _Pragma("GCC unroll 8")
+#endif
 
 namespace exactmarkov::dag::EXACTMARKOV_KERNEL {
 
