@@ -26,8 +26,8 @@ install_exactmarkov <- function(extras = character()) {
   missing <- function() unique(names(needed)[mapply(is_missing, names(needed), needed)])
   if (length(missing()) > 0) {
     message("Installing ", toString(missing()), " into ", library)
-    repos <- sub("^@CRAN@$", "https://cloud.r-project.org", getOption("repos"))
-    utils::install.packages(missing(), library, repos, quiet = TRUE, Ncpus = cores)
+    if ("@CRAN@" %in% getOption("repos")) utils::chooseCRANmirror(ind = 1, local.only = TRUE)
+    utils::install.packages(missing(), library, quiet = TRUE, Ncpus = cores)
   }
   if (length(missing()) > 0) {
     stop("Could not install ", toString(missing()), ".", call. = FALSE)
