@@ -45,8 +45,8 @@ cpp_sample_dags <- function(sets, log_weights, count, seed, options, session) {
     .Call(`_exactmarkov_cpp_sample_dags`, sets, log_weights, count, seed, options, session)
 }
 
-cpp_largest_part <- function(parents, threads) {
-    .Call(`_exactmarkov_cpp_largest_part`, parents, threads)
+cpp_largest_part <- function(parents, threads, v_structures) {
+    .Call(`_exactmarkov_cpp_largest_part`, parents, threads, v_structures)
 }
 
 cpp_sum_over_members <- function(sets, values) {

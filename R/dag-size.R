@@ -38,7 +38,7 @@ posterior_bytes <- function(allowed, settings, threads) {
       size = n, max_size = max_published_size, bytes = 16 * 2^n * tables, qualifier = "about"
     ))
   }
-  part <- cpp_largest_part(parent_masks(allowed), threads)
+  part <- cpp_largest_part(parent_masks(allowed), threads, settings$v_structures)
   is_dense <- settings$tolerance == 0
   list(
     size = part$size, max_size = max_part_size, bytes = if (is_dense) part$dense else part$fixed,

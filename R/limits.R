@@ -9,7 +9,7 @@
 #' |---|---|
 #' | Variables | 53 |
 #' | Variables in one sum | 31 within the default `memory`, and 34 at most |
-#' | The same with `tolerance = 0` | 25 within the default `memory` |
+#' | The same with `tolerance = 0` | 24 within the default `memory`, or 25 for edges alone |
 #' | Variables with `algorithm = "published"` | 20 |
 #' | Parent sets | 100 bytes each against `memory`; 24 for [local_scores()] alone |
 #' | Observations | 2,147,483,647 |

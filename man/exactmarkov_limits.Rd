@@ -12,7 +12,7 @@ starts unless this page says otherwise.
    What \tab Limit \cr
    Variables \tab 53 \cr
    Variables in one sum \tab 31 within the default \code{memory}, and 34 at most \cr
-   The same with \code{tolerance = 0} \tab 25 within the default \code{memory} \cr
+   The same with \code{tolerance = 0} \tab 24 within the default \code{memory}, or 25 for edges alone \cr
    Variables with \code{algorithm = "published"} \tab 20 \cr
    Parent sets \tab 100 bytes each against \code{memory}; 24 for \code{\link[=local_scores]{local_scores()}} alone \cr
    Observations \tab 2,147,483,647 \cr

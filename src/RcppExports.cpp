@@ -155,13 +155,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_largest_part
-Rcpp::List cpp_largest_part(const std::vector<double>& parents, int threads);
-RcppExport SEXP _exactmarkov_cpp_largest_part(SEXP parentsSEXP, SEXP threadsSEXP) {
+Rcpp::List cpp_largest_part(const std::vector<double>& parents, int threads, bool v_structures);
+RcppExport SEXP _exactmarkov_cpp_largest_part(SEXP parentsSEXP, SEXP threadsSEXP, SEXP v_structuresSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const std::vector<double>& >::type parents(parentsSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_largest_part(parents, threads));
+    Rcpp::traits::input_parameter< bool >::type v_structures(v_structuresSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_largest_part(parents, threads, v_structures));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -399,7 +400,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_published_posterior", (DL_FUNC) &_exactmarkov_cpp_published_posterior, 4},
     {"_exactmarkov_cpp_fast_posterior", (DL_FUNC) &_exactmarkov_cpp_fast_posterior, 4},
     {"_exactmarkov_cpp_sample_dags", (DL_FUNC) &_exactmarkov_cpp_sample_dags, 6},
-    {"_exactmarkov_cpp_largest_part", (DL_FUNC) &_exactmarkov_cpp_largest_part, 2},
+    {"_exactmarkov_cpp_largest_part", (DL_FUNC) &_exactmarkov_cpp_largest_part, 3},
     {"_exactmarkov_cpp_sum_over_members", (DL_FUNC) &_exactmarkov_cpp_sum_over_members, 2},
     {"_exactmarkov_cpp_local_scores", (DL_FUNC) &_exactmarkov_cpp_local_scores, 9},
     {"_exactmarkov_cpp_score_triangle", (DL_FUNC) &_exactmarkov_cpp_score_triangle, 3},

@@ -74,15 +74,16 @@ std::vector<double> cpp_sample_dags(const Rcpp::List& sets, const Rcpp::List& lo
 // The size of the largest part, given each node's possible parents, with the bytes that its sums
 // need at least, and if nothing is pruned.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_largest_part(const std::vector<double>& parents, int threads) {
+Rcpp::List cpp_largest_part(const std::vector<double>& parents, int threads, bool v_structures) {
   std::size_t size = 0;
   for (const exactmarkov::NodeSet part : dag::strong_components({parents.begin(), parents.end()})) {
     size = std::max(size, exactmarkov::size_of(part));
   }
   const auto count = static_cast<std::size_t>(threads);
+  const std::size_t working = dag::working_bytes(count, v_structures);
   return Rcpp::List::create(Rcpp::Named("size") = size,
                             Rcpp::Named("fixed") = dag::fixed_bytes(size, count),
-                            Rcpp::Named("dense") = dag::dense_bytes(size, count));
+                            Rcpp::Named("dense") = dag::dense_bytes(size, count, working));
 }
 
 // For each set, the sum of `values` over its members.

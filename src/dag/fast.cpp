@@ -57,7 +57,7 @@ Posterior fast_posterior(const Weights& weights, Wanted wanted, const FastOption
   if (wanted.ancestors) result.ancestors.resize(n * n);
   if (wanted.v_structures) result.shielded.resize(n * n * n);
   for (const Part& part : split.parts) {
-    const Sums sums = solve(part, split.options, workers);
+    const Sums sums = solve(part, split.options, wanted.v_structures, workers);
     result.log_normalizer += Big(sums.total(), sums.total_unit() + part.scale).log();
     result.rounding_error += rounding_error(sums);
     read_families(sums, kernel_for(options.simd), workers, result);

@@ -8,7 +8,7 @@
 
 namespace exactmarkov::dag {
 
-// Which of the v-structure jobs to run: the `shielded` arrays of all shares add up to the whole.
+// Which of the v-structure passes to run: the `shielded` arrays of all shares add up to the whole.
 struct Share {
   std::size_t index = 0;
   std::size_t count = 1;

@@ -24,20 +24,23 @@ inline double fixed_bytes(std::size_t size, std::size_t threads) {
   return blocks * (sizeof(EightExponents) + lanes + std::min(chunks, 1.0) * (sizeof(Eight) + 4));
 }
 
-// Each thread's working copies of a block's values, when it reads features off the sums.
-constexpr std::size_t working_bytes = 3 * sizeof(Eight);
+// What reading features off the sums takes for each block: each thread's working copies, or else
+// the v-structure pass's tile, with the terms on their way to it.
+inline std::size_t working_bytes(std::size_t threads, bool v_structures) {
+  return sizeof(Eight) * std::max(3 * threads, v_structures ? tile_slots * 5 / 4 : 0);
+}
 
 // What each surviving block adds.
-inline double block_bytes(double free_nodes, std::size_t threads) {
+inline double block_bytes(double free_nodes, std::size_t working) {
   return sizeof(Block) + sizeof(Eight) +
          (free_nodes + low_nodes) * sizeof(StepStore) / StepStore::capacity +
-         static_cast<double>(threads * working_bytes);
+         static_cast<double>(working);
 }
 
 // What a part needs when nothing is pruned.
-inline double dense_bytes(std::size_t size, std::size_t threads) {
+inline double dense_bytes(std::size_t size, std::size_t threads, std::size_t working) {
   const auto high = static_cast<double>(std::max(size, low_nodes) - low_nodes);
-  return fixed_bytes(size, threads) + std::exp2(high) * block_bytes(high / 2, threads);
+  return fixed_bytes(size, threads) + std::exp2(high) * block_bytes(high / 2, working);
 }
 
 }  // namespace exactmarkov::dag

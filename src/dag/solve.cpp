@@ -75,12 +75,13 @@ const Kernel& kernel_for([[maybe_unused]] Simd simd) {
   return portable_kernel();
 }
 
-Sums solve(const Part& part, const FastOptions& options, const Workers& workers) {
+Sums solve(const Part& part, const FastOptions& options, bool v_structures,
+           const Workers& workers) {
   const std::size_t size = part.nodes.size();
   const double fixed = fixed_bytes(size, workers.threads);
   if (fixed > static_cast<double>(options.memory)) refuse(part, options, "at least", fixed);
   const Kernel& kernel = kernel_for(options.simd);
-  Sums sums(part);
+  Sums sums(part, working_bytes(workers.threads, v_structures));
   sums.bound = kernel.bound_orders(part, workers);
   const Big least_total = greedy_weight(part, sums.bound);
   sums.reference = least_total.exponent();
@@ -93,7 +94,7 @@ Sums solve(const Part& part, const FastOptions& options, const Workers& workers)
     try {
       kernel.sum_heads(sums, options.memory, workers);
     } catch (const OutOfBudget&) {
-      refuse(part, options, "up to", dense_bytes(size, workers.threads));
+      refuse(part, options, "up to", dense_bytes(size, workers.threads, sums.working));
     }
     sums.excess = 1;
     sums.roundings = 0;

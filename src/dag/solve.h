@@ -29,8 +29,8 @@ Split split_problem(const Weights& weights, FastOptions options, bool roots_apar
 const Kernel& kernel_for(Simd simd);
 
 // H, R and K, with a pruning error of at most half the tolerance: the rest is left to the
-// v-structure pass.
-Sums solve(const Part& part, const FastOptions& options, const Workers& workers);
+// v-structure pass, which needs memory set aside too.
+Sums solve(const Part& part, const FastOptions& options, bool v_structures, const Workers& workers);
 
 // The most that pruning can have added to the error of a probability, if a later pass dropped
 // `more` besides; and the same for rounding.

@@ -68,9 +68,10 @@ struct OrderBound {
 };
 
 struct Sums {
-  explicit Sums(const Part& summed) : part(summed) {}
+  Sums(const Part& summed, std::size_t working_bytes) : part(summed), working(working_bytes) {}
 
   const Part& part;
+  std::size_t working;  // the bytes that a block must leave free for reading features off it
   OrderBound bound;
   // Bounds on terms are measured in units of 2^reference, and dropped below `threshold`.
   std::int64_t reference = 0;
@@ -81,7 +82,6 @@ struct Sums {
   // Where each block is in `blocks`, counting from 1; 0 if it was pruned.
   std::vector<std::uint32_t> index;
   std::vector<Eight> tails;  // R(U), by `index`
-  std::size_t bytes = 0;     // held by all of the above
 
   // The bounds on what the passes dropped, the largest R over its bound (at least 1), and the
   // sum of H R times the number of roundings that befall each.
@@ -98,19 +98,17 @@ struct Sums {
   double total_bounded() const { return Big(total(), total_unit() - reference).value(); }
 };
 
-// One job of the v-structure pass: the edges from each of `parents` to the part's node `child`.
-struct ShieldJob {
-  std::size_t child;
-  std::vector<std::size_t> parents;  // in the caller's numbering
-  // For each parent, the part's nodes that it may share with `child` as a common child.
-  std::vector<NodeSet> colliders;
+// Two nodes that may be adjacent and have a common child. At least one of them is in the part.
+struct ShieldPair {
+  NodeSet nodes;      // in the caller's numbering
+  NodeSet inner;      // those in the part, in its numbering
+  NodeSet colliders;  // the part's nodes that may be the child
+  // For each of those, the probability that it is, and that the two are adjacent.
+  std::array<double, max_part_size> triangles;
 };
 
-struct ShieldResult {
-  // For each parent a, by the part's node v: the probability of a -> child, a -> v and child -> v.
-  std::vector<std::vector<double>> triangles;
-  double dropped = 0;
-};
+// The number of pairs that one v-structure pass carries.
+constexpr std::size_t tile_slots = 32;
 
 // The passes, compiled once for each instruction set. They run in this order.
 struct Kernel {
@@ -121,7 +119,8 @@ struct Kernel {
   void (*sum_tails)(Sums&, const Workers&);
   // The probability of each of a node's `choices`.
   std::vector<double> (*choice_probabilities)(const Sums&, std::size_t node, const Monitor&);
-  ShieldResult (*sum_shields)(const Sums&, const ShieldJob&, Monitor&);
+  // Fills in the pairs' triangles. Returns the most that a pass dropped.
+  double (*sum_shields)(const Sums&, std::vector<ShieldPair>&, const Workers&);
 };
 
 const Kernel& portable_kernel();

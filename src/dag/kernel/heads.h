@@ -45,7 +45,6 @@ class HeadPass {
       for (std::unique_ptr<StepStore>& steps : chunk.steps) sums_.steps.push_back(std::move(steps));
       sums_.dropped += chunk.dropped;
     }
-    sums_.bytes = bytes_;
   }
 
  private:
@@ -58,24 +57,15 @@ class HeadPass {
     double dropped = 0;
   };
 
-  // The terms so far of the chunk at hand.
   struct Scratch {
-    std::vector<Lanes> heads;
-    std::vector<std::uint32_t> additions;
-    std::array<Source, 1> sources;
+    Terms terms;
     Page page;
-
-    EXACTMARKOV_INLINE std::size_t find(High high) const { return (high & (heads.size() - 1)) + 1; }
-    EXACTMARKOV_INLINE Lanes* receive(std::size_t found) {
-      ++additions[found - 1];
-      return &heads[found - 1];
-    }
   };
 
   void sum_chunk(High number, Scratch& scratch, const Await& await) {
     Chunk& chunk = chunks_[number];
-    scratch.heads.assign(singleton(bits_), all(0));
-    scratch.additions.assign(singleton(bits_), 0);
+    scratch.terms.sums.assign(singleton(bits_), all(0));
+    scratch.terms.additions.assign(singleton(bits_), 0);
     for (High earlier = 0; earlier < number; ++earlier) {
       if (!is_within(earlier, number)) continue;
       await(earlier);
@@ -94,17 +84,16 @@ class HeadPass {
   double push(const Block& block, High with, Scratch& scratch) const {
     workers_.monitor.check();
     Layers<wide> layers(sums_, block, magnitude(load(block.heads)));
-    scratch.sources[0] = {block.heads, 0, 0};
-    Push<wide, Scratch>(layers, block, scratch)
+    Push<wide>(layers, block, scratch.terms)
         .run(with, static_cast<High>(block.free & first_nodes(bits_)));
     if (with == 0) layers.drop_stuck();
     return layers.dropped();
   }
 
   void sum_block(High high, Chunk& chunk, Scratch& scratch) {
-    const std::size_t offset = scratch.find(high) - 1;
-    const Eight arrived = stored(scratch.heads[offset] + root_term(sums_, roots_, high));
-    Block block{{}, high, 0, scratch.additions[offset], arrived, {}};
+    const std::size_t offset = scratch.terms.offset(high);
+    const Eight arrived = stored(scratch.terms.sums[offset] + root_term(sums_, roots_, high));
+    Block block{{}, high, 0, scratch.terms.additions[offset], arrived, {}};
     Layers<wide> arriving(sums_, block, magnitude(load(block.heads)));
     if (!arriving.follows(arriving.start(), high)) {
       chunk.dropped += arriving.dropped();
@@ -121,7 +110,7 @@ class HeadPass {
     settle(block.heads, arriving.within_block(arriving.low_columns()));
     find_free(block, scratch.page);
     chunk.steps.back()->used += low_nodes + size_of(block.free);
-    const double bytes = block_bytes(static_cast<double>(size_of(block.free)), workers_.threads);
+    const double bytes = block_bytes(static_cast<double>(size_of(block.free)), sums_.working);
     if ((bytes_ += static_cast<std::size_t>(bytes)) > memory_) throw OutOfBudget();
     chunk.blocks.push_back(block);
     chunk.dropped += push(block, 0, scratch);

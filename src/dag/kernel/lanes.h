@@ -74,12 +74,16 @@ EXACTMARKOV_INLINE Lanes gathered(Function value_at) {
   });
 }
 
-EXACTMARKOV_INLINE Eight stored(const Lanes& x) {
-  Eight values;
+EXACTMARKOV_INLINE void store(Eight& values, const Lanes& x) {
   EXACTMARKOV_UNROLLED
   for (std::size_t p = 0; p < vectors; ++p) {
     std::memcpy(&values[p * width], &x.part[p], sizeof(Vector));
   }
+}
+
+EXACTMARKOV_INLINE Eight stored(const Lanes& x) {
+  Eight values;
+  store(values, x);
   return values;
 }
 

@@ -39,6 +39,14 @@ class Layers {
     return {layer.mantissa * -load(*step.mantissa), all(0)};
   }
 
+  // The layer of some of the block's free nodes.
+  EXACTMARKOV_INLINE Scaled of(High nodes) const {
+    Scaled layer = start();
+    for (const std::size_t bit : Members(nodes))
+      layer = extend(layer, block_.step(bit + low_nodes));
+    return layer;
+  }
+
   EXACTMARKOV_INLINE Lanes exponents(High high) const { return load(sums_.bound.exponents[high]); }
 
   // The layer's weight times the bound on R(U + T).
@@ -84,15 +92,24 @@ class Layers {
     return columns;
   }
 
-  // The weights of the layers with no high node, as [lane of U + T][lane of U].
+  // The weights of a layer with each set of low nodes, as [lane of U + T][lane of U].
+  EXACTMARKOV_INLINE void weigh(const std::array<Scaled, lanes>& columns, const Scaled& layer,
+                                High target, std::array<Eight, lanes>& weights) const {
+    EXACTMARKOV_UNROLLED
+    for (std::size_t to = 0; to < lanes; ++to) {
+      Lanes weight = columns[to].mantissa * layer.mantissa;
+      if constexpr (wide) {
+        const auto unit = static_cast<double>(sums_.bound.exponents[target][to]);
+        weight = weight * two_to(columns[to].exponent + layer.exponent + all(unit));
+      }
+      store(weights[to], weight);
+    }
+  }
+
+  // Those of the layers with no high node.
   std::array<Eight, lanes> within_block(const std::array<Scaled, lanes>& columns) const {
     std::array<Eight, lanes> weights;
-    const Lanes own = exponents(block_.high);
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      const Scaled& column = columns[lane];
-      weights[lane] = stored(wide ? column.mantissa * two_to(column.exponent + all(own[lane]) - own)
-                                  : column.mantissa);
-    }
+    weigh(columns, start(), block_.high, weights);
     return weights;
   }
 

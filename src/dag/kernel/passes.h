@@ -19,9 +19,10 @@ inline void sum_tails(Sums& sums, const Workers& workers) {
   (sums.part.narrow ? run_tail_pass<false> : run_tail_pass<true>)(sums, workers);
 }
 
-inline ShieldResult sum_shields(const Sums& sums, const ShieldJob& job, Monitor& monitor) {
-  if (sums.part.narrow) return ShieldPass<false>(sums, job, monitor).run();
-  return ShieldPass<true>(sums, job, monitor).run();
+inline double sum_shields(const Sums& sums, std::vector<ShieldPair>& pairs,
+                          const Workers& workers) {
+  return (sums.part.narrow ? run_shield_passes<false> : run_shield_passes<true>)(sums, pairs,
+                                                                                 workers);
 }
 
 constexpr Kernel passes{bound_orders, sum_heads, sum_tails, choice_probabilities, sum_shields};

@@ -16,11 +16,14 @@ class Shares {
   // For each query, and each block that holds `needs` and at which `node` moves, calls
   // use(block's position, slot, whole(block) times the share).
   template <class Whole, class Use>
-  void run(const Sums& sums, std::size_t node, High needs, const std::vector<Query>& queries,
+  void run(const Sums& sums, std::size_t node, const std::vector<Query>& queries,
            const Monitor& monitor, Whole whole, Use use) {
+    if (queries.empty()) return;
+    High needs = queries[0].needs;
     std::vector<Sparse> groups;
     groups.reserve(queries.size());
     for (const Query& query : queries) {
+      needs &= query.needs;
       groups.push_back(group_choices(sums.part.nodes[node].choices, query.parents));
     }
     for (std::size_t next = 0; next < sums.blocks.size();) {

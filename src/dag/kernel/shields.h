@@ -1,176 +1,232 @@
-// The v-structure pass: for edges a -> b, the probability that a and b also have a common child v.
+// The v-structure pass: the probability that a and b are adjacent and have a common child v.
 //
-// D_a(S) is the weight of the DAGs on S that have a -> b. It follows H's recurrence, with the
-// weight H(U) r_a(U) at the sets U that lack b, where r_a(U) is the share of b's choices within U
-// that hold a. One walk over the layers carries every a of the job, each in a slot of its own.
+// D(S) is the weight of the DAGs on S in which a and b are adjacent. It follows H's recurrence,
+// with the weight H(U) r(U) at the sets U that lack just one of them, where r(U) is the share of
+// that node's choices within U that hold the other. One walk over the layers carries a pair in each
+// slot.
 #pragma once
 
 #include "dag/kernel/page.h"
-#include "dag/kernel/push.h"
 #include "dag/kernel/shares.h"
+#include "dag/kernel/spread.h"
 
 namespace exactmarkov::dag::EXACTMARKOV_KERNEL {
 
 template <bool wide>
 class ShieldPass {
  public:
-  ShieldPass(const Sums& sums, const ShieldJob& job, Monitor& monitor)
+  ShieldPass(const Sums& sums, const Workers& workers)
       : sums_(sums),
-        job_(job),
-        monitor_(monitor),
-        child_(singleton(job.child)),
-        slots_(job.parents.size()),
-        values_(slots_ * (sums.blocks.size() + 1), all(0)),
-        needs_(slots_) {
-    for (std::size_t slot = 0; slot < slots_; ++slot) {
-      for (std::size_t node = 0; node < sums.part.real_nodes; ++node) {
-        if (sums.part.nodes[node].node == job.parents[slot]) needs_[slot] = singleton(node);
-      }
-    }
+        workers_(workers),
+        bits_(chunk_width(sums)),
+        starts_(singleton(sums.part.high_nodes() - bits_) + 1),
+        tiles_(new Tile[sums.blocks.size()]),
+        sizes_(sums.blocks.size()),
+        arrivals_(workers.threads) {
+    for (const Block& block : sums.blocks) ++starts_[(NodeSet{block.high} >> bits_) + 1];
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   }
 
-  ShieldResult run() {
-    seed_choices();
-    seed_roots();
-    ShieldResult result{{slots_, std::vector<double>(sums_.part.nodes.size())}, pass_all()};
-    for (std::size_t node = 0; node < sums_.part.real_nodes; ++node) close(node, result);
-    monitor_.advance(slots_);
-    return result;
-  }
+  std::size_t chunks() const { return starts_.size() - 1; }
 
-  // What Push needs. The slots of pruned blocks are a bin.
-  std::vector<Source> sources;
-  EXACTMARKOV_INLINE std::size_t find(High high) const { return sums_.index[high]; }
-  EXACTMARKOV_INLINE Lanes* receive(std::size_t found) { return &values_[found * slots_]; }
+  // Fills in the triangles of at most `tile_slots` pairs. Returns the bound on what it dropped.
+  double run(ShieldPair* pairs, std::size_t count) {
+    pairs_ = pairs;
+    count_ = count;
+    for_chunks([&](std::size_t i) { tiles_[i] = Tile{}; });
+    for_nodes([&](std::size_t node) { seed_choices(node); });
+    for (std::size_t slot = 0; slot < count; ++slot) seed_roots(slot);
+    std::vector<double> dropped(chunks());
+    for_subsets_first(chunks(), workers_,
+                      [&](std::size_t chunk, std::size_t worker, const Await& await) {
+                        dropped[chunk] = sum_chunk(chunk, arrivals_[worker], await);
+                        workers_.monitor.advance();
+                      });
+    for_chunks([&](std::size_t i) { lay_out_by_slot(tiles_[i]); });
+    for_nodes([&](std::size_t node) { close(node); });
+    return std::accumulate(dropped.begin(), dropped.end(), 0.0);
+  }
 
  private:
-  Lanes& value(std::size_t block, std::size_t slot) { return receive(block + 1)[slot]; }
-
-  // The values at the sets that lack b.
-  void seed_choices() {
-    std::vector<Shares::Query> queries;
-    for (std::size_t slot = 0; slot < slots_; ++slot) {
-      queries.push_back({slot, singleton(job_.parents[slot]), high_of(needs_[slot])});
-    }
-    const Lanes outside = lacking(job_.child);
-    shares_.run(
-        sums_, job_.child, 0, queries, monitor_,
-        [&](const Block& block) { return load(block.heads) * outside; },
-        [&](std::size_t block, std::size_t slot, const Lanes& part) { value(block, slot) = part; });
-  }
-
-  // The graphs in which b is a root of the part, with its parent a outside.
-  void seed_roots() {
-    const PartNode& child = sums_.part.nodes[job_.child];
-    const RootWeights roots(sums_.part);
-    for (std::size_t slot = 0; slot < slots_; ++slot) {
-      Big weight;
-      for (const Choice& choice : child.roots) {
-        if (contains(choice.parents, job_.parents[slot])) weight += choice.weight;
-      }
-      const Lanes share = all((weight / child.root_weight).value()) * holding(lane_of(child_));
-      for (std::size_t i = 0; i < sums_.blocks.size() && !weight.is_zero(); ++i) {
-        const High high = sums_.blocks[i].high;
-        if (is_within(high_of(child_), high))
-          value(i, slot) += share * root_term(sums_, roots, high);
-      }
-    }
-  }
-
   // The number of high nodes that vary within a chunk of targets. Small chunks stay in the cache,
   // but each halving makes a block set out half as often again.
-  std::size_t chunk_width() const {
+  static std::size_t chunk_width(const Sums& sums) {
+    constexpr std::size_t cached_bits = 8;
     double layers = 0;
-    for (const Block& block : sums_.blocks) layers += block.additions;
-    layers /= static_cast<double>(sums_.blocks.size());
-    std::size_t bits = sums_.part.high_nodes();
-    for (; bits > 10 && layers > 64; --bits) layers /= 1.5;
+    for (const Block& block : sums.blocks) layers += block.additions;
+    layers /= static_cast<double>(sums.blocks.size());
+    std::size_t bits = sums.part.high_nodes();
+    for (; bits > cached_bits; --bits, layers /= 1.5) {
+      if (layers < 32 && bits + chunk_bits <= sums.part.high_nodes()) break;
+    }
     return bits;
   }
 
+  template <class Body>
+  void for_chunks(Body body) {
+    parallel_for(chunks(), workers_, [&](std::size_t chunk, std::size_t) {
+      for (std::size_t i = starts_[chunk]; i < starts_[chunk + 1]; ++i) body(i);
+    });
+  }
+
+  template <class Body>
+  void for_nodes(Body body) {
+    parallel_for(sums_.part.real_nodes, workers_,
+                 [&](std::size_t node, std::size_t) { body(node); });
+  }
+
+  // The values at the sets that lack `node`, of the pairs that it is in. Those of a pair's other
+  // node are at other blocks, or in other lanes.
+  void seed_choices(std::size_t node) {
+    std::vector<Shares::Query> queries;
+    for (std::size_t slot = 0; slot < count_; ++slot) {
+      const ShieldPair& pair = pairs_[slot];
+      if (!contains(pair.inner, node)) continue;
+      queries.push_back({slot, pair.nodes & ~singleton(sums_.part.nodes[node].node),
+                         high_of(pair.inner & ~singleton(node))});
+    }
+    const Lanes outside = lacking(node);
+    Shares().run(
+        sums_, node, queries, workers_.monitor,
+        [&](const Block& block) { return load(block.heads) * outside; },
+        [&](std::size_t block, std::size_t slot, const Lanes& part) {
+          const NodeSet inner = pairs_[slot].inner;
+          for (std::size_t lane = 0; lane < lanes; ++lane) {
+            if ((inner & ~set_of(sums_.blocks[block].high, lane)) != singleton(node)) continue;
+            tiles_[block].by_set(lane, slot) = part[lane];
+          }
+        });
+  }
+
+  // The graphs in which one node of a pair is a root of the part, with the other, outside, as a
+  // parent.
+  void seed_roots(std::size_t slot) {
+    const ShieldPair& pair = pairs_[slot];
+    if (size_of(pair.inner) != 1) return;
+    const PartNode& child = sums_.part.nodes[lowest(pair.inner)];
+    Big weight;
+    for (const Choice& choice : child.roots) {
+      if ((choice.parents & pair.nodes) != 0) weight += choice.weight;
+    }
+    if (weight.is_zero()) return;
+    const RootWeights roots(sums_.part);
+    const Lanes share = all((weight / child.root_weight).value()) * holding(lane_of(pair.inner));
+    for_chunks([&](std::size_t i) {
+      const High high = sums_.blocks[i].high;
+      if (!is_within(high_of(pair.inner), high)) return;
+      const Lanes terms = share * root_term(sums_, roots, high);
+      for (std::size_t lane = 0; lane < lanes; ++lane) tiles_[i].by_set(lane, slot) += terms[lane];
+    });
+  }
+
   // Returns the bound on what it dropped.
-  double pass_all() {
-    const std::size_t bits = chunk_width();
-    std::vector<std::size_t> starts(singleton(sums_.part.high_nodes() - bits) + 1);
-    for (const Block& block : sums_.blocks) ++starts[(NodeSet{block.high} >> bits) + 1];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  double sum_chunk(NodeSet chunk, Arrivals& arrivals, const Await& await) {
+    arrivals.first = starts_[chunk];
+    arrivals.tiles.assign(starts_[chunk + 1] - starts_[chunk], Tile{});
     double dropped = 0;
-    for (NodeSet chunk = 0; chunk + 1 < starts.size(); ++chunk) {
-      if (!is_within(NodeSet{high_of(child_)} >> bits, chunk)) continue;
-      for (NodeSet from = 0;; from = (from - chunk) & chunk) {
-        for (std::size_t i = starts[from]; i < starts[from + 1]; ++i) {
-          dropped += pass_on(i, static_cast<High>((chunk ^ from) << bits), bits);
-        }
-        if (from == chunk) break;
+    for (NodeSet from = 0; from != chunk; from = (from - chunk) & chunk) {
+      await(from);
+      const auto with = static_cast<High>((chunk ^ from) << bits_);
+      for (std::size_t i = starts_[from]; i < starts_[from + 1]; ++i) {
+        if (is_within(with, sums_.blocks[i].free)) dropped += pass_on(i, with, arrivals);
       }
+    }
+    for (std::size_t i = starts_[chunk]; i < starts_[chunk + 1]; ++i) {
+      complete(i, arrivals.tiles[i - arrivals.first]);
+      dropped += pass_on(i, 0, arrivals);
     }
     return dropped;
   }
 
   // Passes a block's values on to the chunk that has the nodes `with` too.
-  double pass_on(std::size_t i, High with, std::size_t bits) {
+  double pass_on(std::size_t i, High with, Arrivals& arrivals) {
+    workers_.monitor.check();
     const Block& block = sums_.blocks[i];
-    const High missing = high_of(child_) & ~block.high;
-    with |= missing;
-    if (!is_within(with, block.free)) return 0;
-    monitor_.check();
-    const std::size_t ahead = std::min(i + 2, sums_.blocks.size() - 1);
-    prefetch_steps(sums_.blocks[ahead]);
-    sources.clear();
-    for (std::size_t slot = 0; slot < slots_; ++slot) {
-      __builtin_prefetch(&value(ahead, slot));
-      if (!is_within(high_of(needs_[slot]), block.high)) continue;
-      sources.push_back({stored(value(i, slot)), slot, lane_of(needs_[slot])});
+    if (i + 4 < sums_.blocks.size()) {
+      __builtin_prefetch(&sums_.blocks[i + 4]);
+      __builtin_prefetch(&sizes_[i + 4]);
+      prefetch_steps(sums_.blocks[i + 1]);
+      for (const Eight& line : tiles_[i + 1]) __builtin_prefetch(&line, 0, 0);
     }
-    if (sources.empty()) return 0;
-    if (with == 0) complete(i);
-    Lanes size = all(0);
-    for (const Source& source : sources) size = larger(size, magnitude(load(source.values)));
-    Layers<wide> layers(sums_, block, size);
-    Push<wide, ShieldPass>(layers, block, *this, lane_of(child_))
-        .run(with, static_cast<High>(block.free & ~with & first_nodes(bits)));
-    if (with == missing) layers.drop_stuck();
+    if (!any_above(load(sizes_[i]), 0)) return 0;
+    Layers<wide> layers(sums_, block, load(sizes_[i]));
+    Spread<wide>(sums_, block, layers, tiles_[i], arrivals)
+        .run(with, static_cast<High>(block.free & first_nodes(bits_)));
+    if (with == 0) layers.drop_stuck();
     return layers.dropped();
   }
 
-  void complete(std::size_t i) {
-    const Layers<wide> layers(sums_, sums_.blocks[i], all(0));
+  // Adds what arrived, and the terms from the block's own lanes, at the sets that hold a slot's
+  // pair.
+  void complete(std::size_t i, Tile& arrived) {
+    const Block& block = sums_.blocks[i];
+    const Layers<wide> layers(sums_, block, all(0));
     const std::array<Eight, lanes> within = layers.within_block(layers.low_columns());
-    for (Source& source : sources) {
-      settle(source.values, within, lane_of(child_));
-      value(i, source.slot) = load(source.values);
+    Tile& tile = tiles_[i];
+    for (std::size_t to = 0; to < lanes; ++to) {
+      double size = 0;
+      for (std::size_t slot = 0; slot < count_; ++slot) {
+        if (is_within(pairs_[slot].inner, set_of(block.high, to))) {
+          double sum = tile.by_set(to, slot) + arrived.by_set(to, slot);
+          for (std::size_t from = 0; from != to; from = (from - to) & to) {
+            sum -= within[to][from] * tile.by_set(from, slot);
+          }
+          tile.by_set(to, slot) = sum;
+        }
+        size = std::max(size, std::abs(tile.by_set(to, slot)));
+      }
+      sizes_[i][to] = size;
     }
   }
 
-  // The sum of D_a(U) K_v(U) / Z times the share of v's choices that hold a and b.
-  void close(std::size_t v, ShieldResult& result) {
-    const NodeSet b = singleton(sums_.part.nodes[job_.child].node);
-    std::vector<Shares::Query> queries;
-    for (std::size_t slot = 0; slot < slots_; ++slot) {
-      if (!contains(job_.colliders[slot], v)) continue;
-      queries.push_back({slot, singleton(job_.parents[slot]) | b, high_of(needs_[slot])});
+  static void lay_out_by_slot(Tile& tile) {
+    Tile by_set = tile;
+    for (std::size_t slot = 0; slot < tile_slots; ++slot) {
+      tile[slot] = stored(gathered([&](std::size_t lane) { return by_set.by_set(lane, slot); }));
     }
-    if (queries.empty()) return;
-    std::vector<Lanes> totals(slots_, all(0));
-    shares_.run(
-        sums_, v, high_of(child_), queries, monitor_,
+  }
+
+  // The sum of D(U) K_v(U) / Z times the share of v's choices that hold a and b.
+  void close(std::size_t v) {
+    std::vector<Shares::Query> queries;
+    for (std::size_t slot = 0; slot < count_; ++slot) {
+      const ShieldPair& pair = pairs_[slot];
+      if (contains(pair.colliders, v)) queries.push_back({slot, pair.nodes, high_of(pair.inner)});
+    }
+    std::vector<Lanes> totals(count_, all(0));
+    Shares().run(
+        sums_, v, queries, workers_.monitor,
         [v](const Block& block) { return load(*block.step(v).layers); },
         [&](std::size_t block, std::size_t slot, const Lanes& part) {
-          totals[slot] += value(block, slot) * part;
+          totals[slot] += load(tiles_[block][slot]) * part;
         });
-    for (std::size_t slot = 0; slot < slots_; ++slot) {
-      result.triangles[slot][v] = sum_of(totals[slot]) / sums_.total();
+    for (const Shares::Query& query : queries) {
+      pairs_[query.slot].triangles[v] = sum_of(totals[query.slot]) / sums_.total();
     }
   }
 
   const Sums& sums_;
-  const ShieldJob& job_;
-  Monitor& monitor_;
-  NodeSet child_;
-  std::size_t slots_;
-  std::vector<Lanes> values_;   // by block, then by slot
-  std::vector<NodeSet> needs_;  // each slot's a in the part's numbering; empty if it is outside
-  Shares shares_;
+  const Workers& workers_;
+  std::size_t bits_;
+  std::vector<std::size_t> starts_;  // of each chunk's blocks
+  std::unique_ptr<Tile[]> tiles_;    // by block
+  std::vector<Eight> sizes_;         // by block: the largest magnitude over the slots
+  std::vector<Arrivals> arrivals_;   // by worker
+  ShieldPair* pairs_ = nullptr;
+  std::size_t count_ = 0;
 };
+
+template <bool wide>
+double run_shield_passes(const Sums& sums, std::vector<ShieldPair>& pairs, const Workers& workers) {
+  ShieldPass<wide> pass(sums, workers);
+  const std::size_t passes = (pairs.size() + tile_slots - 1) / tile_slots;
+  workers.monitor.begin("Summing v-structures", passes * pass.chunks());
+  double dropped = 0;
+  for (std::size_t first = 0; first < pairs.size(); first += tile_slots) {
+    dropped =
+        std::max(dropped, pass.run(&pairs[first], std::min(tile_slots, pairs.size() - first)));
+  }
+  return dropped;
+}
 
 }  // namespace exactmarkov::dag::EXACTMARKOV_KERNEL
