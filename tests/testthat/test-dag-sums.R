@@ -54,6 +54,28 @@ test_that("the two algorithms agree within their bounds", {
   }
 })
 
+# At 14 nodes the v-structures take several passes, each over several chunks of sets.
+test_that("a v-structure's probability is the share of the total that is left if it is imposed", {
+  set.seed(7)
+  n <- 14
+  has <- function(weights, node, parent) bitwAnd(weights$sets[[node]], 2^(parent - 1)) > 0
+  for (weights in list(random_weights(n, 1, max_parents = 2), tied_weights(n, 100, 2))) {
+    sums <- sum_dags(weights, threads = 2L)
+    for (index in sample(which(sums$v_structures > 1e-4), 12)) {
+      nodes <- stats::setNames(c(arrayInd(index, c(n, n, n))), c("a", "b", "v"))
+      imposed <- with(as.list(nodes), {
+        logs <- weights$log_weights
+        logs[[v]][!(has(weights, v, a) & has(weights, v, b))] <- -Inf
+        logs[[a]][has(weights, a, b)] <- -Inf
+        logs[[b]][has(weights, b, a)] <- -Inf
+        sum_dags(list(sets = weights$sets, log_weights = logs))
+      })
+      share <- exp(imposed$log_normalizer - sums$log_normalizer)
+      expect_lt(abs(sums$v_structures[index] - share), 1e-11)
+    }
+  }
+})
+
 test_that("kernels agree, and threads change nothing at all", {
   set.seed(3)
   for (weights in list(random_weights(13, 1, 0.1, 2), tied_weights(14, 1000))) {
