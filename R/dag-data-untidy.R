@@ -26,7 +26,7 @@ warn_of_untidy_text <- function(columns, originals) {
     values <- utils::head(levels(x)[levels_in_use(x) & !is.na(levels(x))], 10000)
     if (!warn_of_text_numbers(name, values, is.character(originals[[name]]))) {
       warn_of_missing_marks(name, values)
-      warn_of_similar_levels(name, values)
+      warn_of_similar_labels(name, values)
     }
   }
 }
@@ -73,21 +73,6 @@ warn_of_missing_marks <- function(name, values) {
     raise_warning("missing_marks", c(
       "{.field {name}} has {.val {marks}}, taken as {?a category/categories}.",
       i = "If that means a missing value, replace it with {.code NA}."
-    ))
-  }
-}
-
-warn_of_similar_levels <- function(name, values) {
-  keys <- tolower(gsub("[\\s\u00a0\u200b\ufeff]+|[.]$", "", values, perl = TRUE))
-  is_similar <- keys %in% keys[duplicated(keys)]
-  if (any(is_similar)) {
-    similar <- values[is_similar][order(keys[is_similar], method = "radix")]
-    # cli collapses runs of ordinary spaces, which are the point here.
-    similar <- gsub(" ", "\u00a0", utils::head(similar, 10), fixed = TRUE)
-    raise_warning("similar_levels", c(
-      "{.field {name}} has levels that differ only in case, spaces or a final dot:
-       {.val {similar}}.",
-      i = "They are taken as different. Merge them with {.fn trimws} and {.fn tolower} if not."
     ))
   }
 }

@@ -11,7 +11,8 @@
 #'
 #' A constant, date or list column is an error. So are copied or collinear columns, except under
 #' [score_bge()] and [score_bdeu()], which warn. There is also a warning, and no change, for numbers
-#' read as text, levels that differ only in case or spaces, and columns that look like identifiers.
+#' read as text, levels that differ only in case, spaces or Unicode form, and columns that look like
+#' identifiers.
 #'
 #' @section Limits:
 #' There can be 53 variables and 2,147,483,647 observations. A parent set takes 24 bytes of

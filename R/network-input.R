@@ -17,6 +17,9 @@ read_network_data <- function(x, model, options, call) {
   record$listed <- !is.null(options$nodes)
   network_check_size(length(record$nodes), call)
   side <- network_sides(record, model, call)
+  if (network_is_list(record)) {
+    for (labels in split(record$nodes, side %||% FALSE)) warn_of_similar_labels("x", labels)
+  }
   network_check_attributes(record$edge_data, call)
   ties <- network_clean_ties(record, isTRUE(options$simplify), call)
   directed <- is.null(side) && network_is_directed(ties, record, model, call)

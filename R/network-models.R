@@ -19,8 +19,8 @@
 #' `x` is an igraph, tidygraph or network object, a dense or sparse adjacency matrix with senders
 #' in its rows, an incidence matrix, or an edge list. An edge list's endpoints are its columns
 #' `from` and `to`, or else its first two. They are labels, and `nodes` adds isolates and
-#' attributes. Draws come back in the form of `x`, with its node names and attributes but no edge
-#' attributes.
+#' attributes. Labels that differ only in case or spaces are different nodes, with a warning. Draws
+#' come back in the form of `x`, with its node names and attributes but no edge attributes.
 #'
 #' Loops, repeated edges and weights other than 0 and 1 are errors unless `simplify = TRUE`. A
 #' direction that does not suit the model is always an error. A symmetric matrix under `model_p1()`

@@ -25,11 +25,7 @@ network_blocks <- function(blocks, network, call) {
     ), call)
   }
   levels <- unique(text[order(unclass(blocks), method = "radix")])
-  plain <- tolower(trimws(levels))
-  alike <- levels[plain %in% plain[duplicated(plain)]]
-  if (length(alike) > 0) {
-    raise_warning("blocks", "The blocks {.val {alike}} differ only in case or spaces.")
-  }
+  warn_of_similar_labels("blocks", levels)
   code <- match(text, levels) + length(levels) * (network$side %||% 0)
   used <- sort(unique(code))
   if (length(used) > network_limits[["blocks"]]) {

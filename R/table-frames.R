@@ -88,7 +88,7 @@ table_factor <- function(column, name, call) {
     codes <- new_factor(match(codes, values), make.unique(as.character(values)))
   } else {
     labels <- levels(codes)[tabulate(codes, nlevels(codes)) > 0 & !is.na(levels(codes))]
-    warn_of_similar_levels(name, labels)
+    warn_of_similar_labels(name, labels)
     warn_of_missing_marks(name, labels)
   }
   missing <- which(is.na(codes))

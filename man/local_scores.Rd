@@ -92,7 +92,8 @@ their levels is not used. Blank text is a missing value.
 
 A constant, date or list column is an error. So are copied or collinear columns, except under
 \code{\link[=score_bge]{score_bge()}} and \code{\link[=score_bdeu]{score_bdeu()}}, which warn. There is also a warning, and no change, for numbers
-read as text, levels that differ only in case or spaces, and columns that look like identifiers.
+read as text, levels that differ only in case, spaces or Unicode form, and columns that look like
+identifiers.
 }
 
 \section{Limits}{

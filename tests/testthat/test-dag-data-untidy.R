@@ -64,13 +64,18 @@ test_that("ordinary categories draw no warning", {
   }
 })
 
-test_that("levels that differ only in case or spaces draw a warning", {
-  for (twin in c("YES", " yes", "yes\u00a0", "y es", "yes.")) {
+test_that("levels that differ only in case, spaces or Unicode form draw a warning", {
+  for (twin in c("YES", " yes", "yes\u00a0", "y es", "yes.", "\uff59es", "ye\u200bs")) {
     expect_warning(
       local_scores(data.frame(answer = c("yes", "no", twin))), "answer.*\"yes\"",
-      class = "exactmarkov_warning_similar_levels"
+      class = "exactmarkov_warning_similar_labels"
     )
   }
+  expect_warning(
+    local_scores(data.frame(drink = c("caf\u00e9", "cafe\u0301", "tea"))),
+    class = "exactmarkov_warning_similar_labels"
+  )
+  expect_silent(local_scores(data.frame(drink = c("caf\u00e9", "cafe", "tea"))))
   expect_warning(
     local_scores(data.frame(answer = c("yes", "no", "#N/A"))), "answer.*#N/A",
     class = "exactmarkov_warning_missing_marks"

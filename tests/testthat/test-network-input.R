@@ -140,6 +140,16 @@ test_that("loops, repeats and weights are named, and simplified only when asked"
   expect_equal(net_result(stats::setNames(cells, c("a", "b", "weight"))), net_result(edges))
 })
 
+test_that("a node that an edge list spells in two ways draws a warning", {
+  edges <- data.frame(from = c("Ann", "Bo", "Cy"), to = c("Bo", "Cy", "ann "))
+  expect_warning(
+    fiber_size(edges, model_beta()), "Ann.*ann",
+    class = "exactmarkov_warning_similar_labels"
+  )
+  kinds <- data.frame(from = c("A", "A", "B"), to = c("a", "b", "a"))
+  expect_no_warning(fiber_size(kinds, model_beta(bipartite = TRUE)))
+})
+
 test_that("nothing is symmetrised silently", {
   x <- net_friends()
   both <- pmax(x, t(x))
@@ -209,7 +219,7 @@ test_that("blocks are matched by order, name or attribute, and checked", {
   refused(x, c(named, Zed = "u"), "Zed")
   refused(x, "team", "no attribute")
   refused(net_edges(x), team, "no order")
-  expect_warning(fiber_size(x, blocks(replace(team, 1, "U "))), "case or spaces")
+  expect_warning(fiber_size(x, blocks(replace(team, 1, "U "))), "blocks.*case, spaces")
 })
 
 test_that("models check their arguments, and results survive saving", {

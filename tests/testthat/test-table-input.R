@@ -88,7 +88,7 @@ test_that("totals, ignored counts and untidy labels warn", {
   frame <- as.data.frame(small(), responseName = "n", stringsAsFactors = FALSE)
   expect_warning(fiber_size(frame, ~ sex + dose), class = "exactmarkov_warning_counts")
   frame$sex[1] <- "F "
-  expect_warning(fiber_size(frame, n ~ .), class = "exactmarkov_warning_similar_levels")
+  expect_warning(fiber_size(frame, n ~ .), class = "exactmarkov_warning_similar_labels")
 })
 
 test_that("files read as people save them give the clean result or name the cause", {
