@@ -182,7 +182,12 @@ test_that("plots explain their numbers and wrap their titles", {
   cells <- plot(nested, type = "residuals")
   expect_match(cells$labels$caption, "observed counts")
   expect_match(cells$labels$title, "smaller model")
-  expect_equal(cells$scales$get_scales("x")$guide$angle, 90)
+  withr::local_pdf(NULL)
+  angles <- function(grob) {
+    is_long <- inherits(grob, "text") && any(grepl("xxx", grob$label))
+    c(if (is_long) grob$rot, unlist(lapply(c(grob$grobs, unname(grob$children)), angles)))
+  }
+  expect_equal(unique(angles(ggplot2::ggplotGrob(cells))), 90)
   titles <- names(fiber_panels(list(nested, fiber_test(x, ~ a + b))))
   expect_lte(max(nchar(unlist(strsplit(titles, "\n")))), 25)
   expect_equal(fiber_wrap(strrep("a", 12), 5), "aaaaa\naaaaa\naa")
