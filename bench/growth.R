@@ -1,5 +1,5 @@
 # Time and memory against the number of variables, with at most 4 parents and the uniform prior, and
-# what tiers save. `--alarm=28,30` adds those numbers of alarm's columns, which take minutes each.
+# what tiers save. `--alarm=26,28` adds those numbers of alarm's columns: minutes, and 14 GB.
 
 fresh_fit <- function(data, ...) {
   in_fresh_process(function(data, ...) {
@@ -14,18 +14,19 @@ growth_figure <- function(name, data, ...) {
 }
 
 # The memory that a refusal quotes, over what the same call then adds to a fresh R process.
-estimate_figure <- function(data) {
-  options <- list(data, v_structures = FALSE, tolerance = 0)
+estimate_figure <- function(name, data, ...) {
   refusal <- tryCatch(
-    do.call(exactmarkov::dag_posterior, c(options, max_parents = 4, memory = 1e8)),
+    exactmarkov::dag_posterior(data,
+      prior = exactmarkov::prior_uniform(), max_parents = 4, memory = 1.5e8, ...
+    ),
     exactmarkov_error_limit = conditionMessage
   )
-  quoted <- 1e6 * as.numeric(sub("(?s).*about ([0-9.]+) MB.*", "\\1", refusal, perl = TRUE))
-  run <- do.call(fresh_fit, options)
-  used <- run$bytes - fresh_fit(data[, 1:3])$bytes
+  size <- regmatches(refusal, regexec("about\\s([0-9.]+)\\s([MG])B", refusal))[[1]]
+  quoted <- as.numeric(size[2]) * c(M = 1e6, G = 1e9)[[size[3]]]
+  used <- fresh_fit(data, ...)$bytes - fresh_fit(data[, 1:3])$bytes
   figure(
-    sprintf("noise, no pruning, %d variables: memory quoted over memory used", ncol(data)),
-    quoted / used, "times", sprintf("%.2f GB used, %.1f s for edges", used / 1e9, run$seconds),
+    sprintf("%s, %d variables: memory quoted over memory used", name, ncol(data)),
+    quoted / used, "times", sprintf("%.2f GB used", used / 1e9),
     at_least = 1 / 1.5, at_most = 1.5
   )
 }
@@ -56,11 +57,18 @@ bench_growth <- function(paths) {
   insurance <- read_dag_csv(paths, "insurance_5000")
   alarm <- read_dag_csv(paths, "alarm_5000")
   more <- if (!is.null(paths$alarm)) as.integer(strsplit(paths$alarm, ",")[[1]])
+  dense <- function(n) growth_figure("noise, no pruning", noise[, 1:n], tolerance = 0)
+  edges_of <- function(n) growth_figure("alarm, edges alone", alarm[1:n], v_structures = FALSE)
   do.call(rbind, c(
-    lapply(c(14, 16), function(n) growth_figure("noise, no pruning", noise[, 1:n], tolerance = 0)),
-    list(estimate_figure(noise)),
-    lapply(c(16, 20, 22, 24), function(n) growth_figure("insurance", insurance[1:n])),
-    lapply(c(20, 24, more), function(n) growth_figure("alarm", alarm[1:n])),
-    list(tier_figure(alarm, read_dag_csv(paths, "alarm_edges")))
+    lapply(c(14, 16, 18, 20), dense),
+    lapply(c(20, 22, 24, 27), function(n) growth_figure("insurance", insurance[1:n])),
+    lapply(c(20, 22, 24), function(n) growth_figure("alarm", alarm[1:n])),
+    lapply(c(24, more), edges_of),
+    list(
+      tier_figure(alarm, read_dag_csv(paths, "alarm_edges")),
+      estimate_figure("noise, no pruning, edges alone", noise, tolerance = 0, v_structures = FALSE),
+      estimate_figure("alarm, edges alone", alarm[1:24], v_structures = FALSE),
+      estimate_figure("alarm", alarm[1:21])
+    )
   ))
 }

@@ -28,11 +28,12 @@ starts unless this page says otherwise.
 
 One sum covers a set of variables that could form a cycle, so tiers and forbidden edges split
 it, except in \code{\link[=dag_ancestors]{dag_ancestors()}}. A sum over n variables takes 5 * 2^n bytes whatever the data,
-and that is checked first. It takes more for the sets that survive pruning, which are known only
-as it runs; it stops if they outgrow \code{memory}. Time depends on the data too. Decisive data allow
-27 variables or more; weak data, which leave little to prune, take three times as long for each
-variable past about 18. Fewer variables, tiers, \code{v_structures = FALSE} and a larger \code{tolerance}
-all help.
+and that is checked first. It takes more for the sets that survive pruning. Where those might not
+fit, they are estimated before they are allocated, which can take minutes at 30 variables; a sum
+that is close to \code{memory} starts, and stops if it outgrows it. Time depends on the data too.
+Decisive data on closely linked variables allow 27 or more. Weak data, and variables that are
+unrelated, leave little to prune: each one past about 18 then takes two to three times as long.
+Fewer variables, tiers, \code{v_structures = FALSE} and a larger \code{tolerance} all help.
 }
 
 \section{Tables}{

@@ -30,9 +30,9 @@ inline std::size_t working_bytes(std::size_t threads, bool v_structures) {
   return sizeof(Eight) * std::max(3 * threads, v_structures ? tile_slots * 5 / 4 : 0);
 }
 
-// What each surviving block adds.
+// What each surviving block adds. The forward pass copies it from its chunk into one list.
 inline double block_bytes(double free_nodes, std::size_t working) {
-  return sizeof(Block) + sizeof(Eight) +
+  return 2 * sizeof(Block) + sizeof(Eight) +
          (free_nodes + low_nodes) * sizeof(StepStore) / StepStore::capacity +
          static_cast<double>(working);
 }

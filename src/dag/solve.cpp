@@ -55,6 +55,27 @@ std::string gigabytes(double bytes) {
                    ". Raise `memory` or `tolerance`, give `tiers`, or use fewer variables.");
 }
 
+// The forecast is trusted to within this factor. Closer to the limit, the pass itself decides.
+constexpr double forecast_margin = 1.5;
+
+void sum_heads_or_refuse(Sums& sums, const FastOptions& options, const Workers& workers) {
+  const Kernel& kernel = kernel_for(options.simd);
+  const std::size_t size = sums.part.nodes.size();
+  const auto memory = static_cast<double>(options.memory);
+  sums.blocks = std::vector<Block>();
+  sums.steps.clear();
+  double need = dense_bytes(size, workers.threads, sums.working);
+  if (need > memory && sums.threshold > 0) {
+    need = fixed_bytes(size, workers.threads) + kernel.forecast_bytes(sums, workers);
+  }
+  if (need > forecast_margin * memory) refuse(sums.part, options, "about", need);
+  try {
+    kernel.sum_heads(sums, options.memory, workers);
+  } catch (const OutOfBudget&) {
+    refuse(sums.part, options, "about", std::max(need, 1.2 * memory));
+  }
+}
+
 }  // namespace
 
 Split split_problem(const Weights& weights, FastOptions options, bool roots_apart,
@@ -91,11 +112,7 @@ Sums solve(const Part& part, const FastOptions& options, bool v_structures,
   const double guess = std::max(std::pow(2.0, static_cast<double>(size) - 5), 16.0);
   sums.threshold = options.tolerance == 0 && part.narrow ? 0 : budget / amplification(sums) / guess;
   while (true) {
-    try {
-      kernel.sum_heads(sums, options.memory, workers);
-    } catch (const OutOfBudget&) {
-      refuse(part, options, "up to", dense_bytes(size, workers.threads, sums.working));
-    }
+    sum_heads_or_refuse(sums, options, workers);
     sums.excess = 1;
     sums.roundings = 0;
     kernel.sum_tails(sums, workers);

@@ -113,7 +113,9 @@ constexpr std::size_t tile_slots = 32;
 // The passes, compiled once for each instruction set. They run in this order.
 struct Kernel {
   OrderBound (*bound_orders)(const Part&, const Workers&);
-  // Finds the blocks that matter, and H on them. Throws LimitError past `memory` bytes.
+  // Estimates the bytes of the blocks that will survive a positive threshold.
+  double (*forecast_bytes)(const Sums&, const Workers&);
+  // Finds the blocks that matter, and H on them. Throws OutOfBudget past `memory` bytes.
   void (*sum_heads)(Sums&, std::size_t memory, const Workers&);
   // Finds R and K.
   void (*sum_tails)(Sums&, const Workers&);

@@ -161,8 +161,21 @@ test_that("weights that admit no DAG are refused", {
   }
 })
 
-test_that("sums that outgrow the memory allowed stop with what they need", {
+test_that("sums that outgrow the memory allowed are refused with about what they need", {
   set.seed(6)
-  weights <- random_weights(14, 0.1, max_parents = 2)
-  expect_error(sum_dags(weights, memory = 1e6), "needs up to", class = "exactmarkov_error_limit")
+  limit <- "exactmarkov_error_limit"
+  cases <- list(random_weights(14, 0.1, max_parents = 2), tied_weights(17, 300, 2))
+  for (i in 1:2) {
+    run <- function(memory) {
+      settings <- list(
+        algorithm = "fast", tolerance = c(0, 1e-9)[i], v_structures = FALSE, ancestors = FALSE,
+        memory = memory, kernel = cpp_kernels()[1]
+      )
+      sum_over_dags(cases[[i]]$sets, cases[[i]]$log_weights, settings, 1L, FALSE, current_env())
+    }
+    refusal <- expect_error(run(1e6), "needs about", class = limit)
+    quoted <- 1e9 * as.numeric(sub("(?s).*about (\\S+).*", "\\1", refusal$message, perl = TRUE))
+    expect_error(run(quoted / 1.4), "needs about", class = limit)
+    expect_lt(run(quoted * 1.4)$error_bound, 1e-8)
+  }
 })

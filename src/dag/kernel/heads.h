@@ -25,8 +25,6 @@ class HeadPass {
         bytes_(static_cast<std::size_t>(fixed_bytes(sums.part.nodes.size(), workers.threads))) {}
 
   void run() {
-    sums_.blocks = std::vector<Block>();
-    sums_.steps.clear();
     workers_.monitor.begin("Summing forwards", chunks_.size());
     std::vector<Scratch> scratch(workers_.threads);
     for_subsets_first(chunks_.size(), workers_,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "dag/kernel/choices.h"
+#include "dag/kernel/forecast.h"
 #include "dag/kernel/heads.h"
 #include "dag/kernel/orders.h"
 #include "dag/kernel/shields.h"
@@ -25,6 +26,7 @@ inline double sum_shields(const Sums& sums, std::vector<ShieldPair>& pairs,
                                                                                  workers);
 }
 
-constexpr Kernel passes{bound_orders, sum_heads, sum_tails, choice_probabilities, sum_shields};
+constexpr Kernel passes{bound_orders, forecast_bytes,       sum_heads,
+                        sum_tails,    choice_probabilities, sum_shields};
 
 }  // namespace exactmarkov::dag::EXACTMARKOV_KERNEL
