@@ -76,7 +76,7 @@ dense_figures <- function(program) {
     seconds(fit(), times)
   }
   all <- dense(3)
-  alone <- dense(1, threads = 1)
+  alone <- dense(3, threads = 1)
   kernel <- exactmarkov::glance(uniform_fit(datasets::swiss))$kernel
   rbind(
     aps_figure("18 columns of noise, no pruning: edges", dense(5, v_structures = FALSE), aps, 200),
@@ -85,7 +85,7 @@ dense_figures <- function(program) {
       at_least = 1.7
     ),
     if (kernel == "avx512") {
-      figure("noise: AVX2 against AVX-512", dense(1, "avx2") / all, "times the time", at_most = 2)
+      figure("noise: AVX2 against AVX-512", dense(3, "avx2") / all, "times the time", at_most = 2)
     }
   )
 }

@@ -2,6 +2,7 @@
 #   Rscript bench/run.R [TOPIC...] --data=DIR --reference=DIR --aps=FILE --algstat=DIR --p1walk=FILE
 # A topic is a file here; its first lines say which arguments and peers it needs.
 
+library(exactmarkov)
 source("bench/measure.R")
 
 arguments <- commandArgs(trailingOnly = TRUE)
