@@ -171,7 +171,7 @@ test_that("sums that outgrow the memory allowed are refused with about what they
         algorithm = "fast", tolerance = c(0, 1e-9)[i], v_structures = FALSE, ancestors = FALSE,
         memory = memory, kernel = cpp_kernels()[1]
       )
-      sum_over_dags(cases[[i]]$sets, cases[[i]]$log_weights, settings, 1L, FALSE, current_env())
+      sum_over_dags(cases[[i]]$sets, cases[[i]]$log_weights, settings, 2L, FALSE, current_env())
     }
     refusal <- expect_error(run(1e6), "needs about", class = limit)
     quoted <- 1e9 * as.numeric(sub("(?s).*about (\\S+).*", "\\1", refusal$message, perl = TRUE))
