@@ -2,8 +2,8 @@
 # program. Its time does not depend on the data, so its 20-variable time is a fixed multiple of
 # its 16-variable time; `--aps20=run` measures it instead.
 
-# Its work grows at least as 3^n, so this understates its time.
-aps_20_over_16 <- 3^4
+# The lower of the ratios measured on the two machines of docs/performance.md.
+aps_20_over_16 <- 105
 
 aps_seconds <- function(program, scores, times = 1) {
   input <- tempfile()
