@@ -22,6 +22,7 @@ class ShieldPass {
         starts_(singleton(sums.part.high_nodes() - bits_) + 1),
         tiles_(new Tile[sums.blocks.size()]),
         sizes_(sums.blocks.size()),
+        filled_(sums.blocks.size()),
         arrivals_(workers.threads) {
     for (const Block& block : sums.blocks) ++starts_[(NodeSet{block.high} >> bits_) + 1];
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
@@ -119,10 +120,23 @@ class ShieldPass {
     });
   }
 
+  // The slots whose pair lies within some set of a block.
+  Slots slots_within(High high) const {
+    Slots slots = 0;
+    for (std::size_t slot = 0; slot < count_; ++slot) {
+      slots |= Slots{is_within(high_of(pairs_[slot].inner), high)} << slot;
+    }
+    return slots;
+  }
+
   // Returns the bound on what it dropped.
   double sum_chunk(NodeSet chunk, Arrivals& arrivals, const Await& await) {
     arrivals.first = starts_[chunk];
     arrivals.tiles.assign(starts_[chunk + 1] - starts_[chunk], Tile{});
+    arrivals.wanted.clear();
+    for (std::size_t i = starts_[chunk]; i < starts_[chunk + 1]; ++i) {
+      arrivals.wanted.push_back(slots_within(sums_.blocks[i].high));
+    }
     double dropped = 0;
     for (NodeSet from = 0; from != chunk; from = (from - chunk) & chunk) {
       await(from);
@@ -150,7 +164,7 @@ class ShieldPass {
     }
     if (!any_above(load(sizes_[i]), 0)) return 0;
     Layers<wide> layers(sums_, block, load(sizes_[i]));
-    Spread<wide>(sums_, block, layers, tiles_[i], arrivals)
+    Spread<wide>(sums_, block, layers, tiles_[i], filled_[i], arrivals)
         .run(with, static_cast<High>(block.free & first_nodes(bits_)));
     if (with == 0) layers.drop_stuck();
     return layers.dropped();
@@ -163,6 +177,7 @@ class ShieldPass {
     const Layers<wide> layers(sums_, block, all(0));
     const std::array<Eight, lanes> within = layers.within_block(layers.low_columns());
     Tile& tile = tiles_[i];
+    Slots filled = 0;
     for (std::size_t to = 0; to < lanes; ++to) {
       double size = 0;
       for (std::size_t slot = 0; slot < count_; ++slot) {
@@ -174,9 +189,11 @@ class ShieldPass {
           tile.by_set(to, slot) = sum;
         }
         size = std::max(size, std::abs(tile.by_set(to, slot)));
+        filled |= Slots{tile.by_set(to, slot) != 0} << slot;
       }
       sizes_[i][to] = size;
     }
+    filled_[i] = filled;
   }
 
   static void lay_out_by_slot(Tile& tile) {
@@ -211,6 +228,7 @@ class ShieldPass {
   std::vector<std::size_t> starts_;  // of each chunk's blocks
   std::unique_ptr<Tile[]> tiles_;    // by block
   std::vector<Eight> sizes_;         // by block: the largest magnitude over the slots
+  std::vector<Slots> filled_;        // by block: the slots that are not all zero
   std::vector<Arrivals> arrivals_;   // by worker
   ShieldPair* pairs_ = nullptr;
   std::size_t count_ = 0;

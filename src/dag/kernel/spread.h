@@ -13,18 +13,29 @@ struct Tile : std::array<Eight, tile_slots> {
   }
 };
 
+// A set of slots.
+using Slots = std::uint32_t;
+static_assert(tile_slots <= 8 * sizeof(Slots));
+
 // The tiles, laid out by set, of consecutive blocks.
 struct Arrivals {
   std::size_t first;  // the position of the first block
   std::vector<Tile> tiles;
+  std::vector<Slots> wanted;  // no other slot of a tile is read
 };
 
 template <bool wide>
 class Spread {
  public:
-  Spread(const Sums& sums, const Block& block, Layers<wide>& layers, Tile& source,
+  // `source` is zero outside the slots `filled`.
+  Spread(const Sums& sums, const Block& block, Layers<wide>& layers, Tile& source, Slots filled,
          Arrivals& arrivals)
-      : sums_(sums), block_(block), layers_(layers), source_(source), arrivals_(arrivals) {}
+      : sums_(sums),
+        block_(block),
+        layers_(layers),
+        source_(source),
+        filled_(filled),
+        arrivals_(arrivals) {}
 
   // Follows the layers that hold all of the high nodes `with`, and any of `optional`.
   void run(High with, High optional) {
@@ -41,6 +52,7 @@ class Spread {
  private:
   // The vectors of each set that stay in registers.
   static constexpr std::size_t held = width == lanes ? 2 : 1;
+  static constexpr std::size_t batch = 16;
 
   struct Delivery {
     std::array<Eight, lanes> weights;
@@ -61,18 +73,26 @@ class Spread {
   }
 
   EXACTMARKOV_INLINE void queue(const Scaled& layer, High target) {
-    if (queued_ == deliveries_.size()) flush();
+    const std::size_t position = sums_.index[target] - 1 - arrivals_.first;
+    const Slots slots = filled_ & arrivals_.wanted[position];
+    if (slots == 0) return;
+    if (queued_ == batch) flush();
+    slots_[queued_] = slots;
     Delivery& delivery = deliveries_[queued_++];
     layers_.weigh(columns_, layer, target, delivery.weights);
-    delivery.tile = &arrivals_.tiles[sums_.index[target] - 1 - arrivals_.first];
+    delivery.tile = &arrivals_.tiles[position];
   }
 
   void flush() {
     for (std::size_t slot = 0; slot < tile_slots; slot += held * width) {
+      const auto group = static_cast<Slots>(first_nodes(held * width) << slot);
+      if ((filled_ & group) == 0) continue;
       Vector values[lanes][held];
       EXACTMARKOV_UNROLLED
       for (std::size_t from = 0; from < lanes; ++from) read(source_, from, slot, values[from]);
-      for (std::size_t k = 0, end = queued_; k < end; ++k) deliver(values, deliveries_[k], slot);
+      for (std::size_t k = 0, end = queued_; k < end; ++k) {
+        if ((slots_[k] & group) != 0) deliver(values, deliveries_[k], slot);
+      }
     }
     queued_ = 0;
   }
@@ -106,7 +126,8 @@ class Spread {
     }
   }
 
-  std::array<Delivery, 16> deliveries_;
+  std::array<Delivery, batch> deliveries_;
+  std::array<Slots, batch> slots_;  // by delivery: those that have a value and are wanted
   std::array<Scaled, lanes> columns_;
   std::array<Step, max_part_size> steps_;
   std::size_t queued_ = 0;
@@ -114,6 +135,7 @@ class Spread {
   const Block& block_;
   Layers<wide>& layers_;
   Tile& source_;
+  Slots filled_;
   Arrivals& arrivals_;
 };
 
