@@ -75,18 +75,20 @@ random_weights <- function(n, spread = 2, zeros = 0, max_parents = n, edge_cost 
   list(sets = lapply(families, `[[`, "sets"), log_weights = lapply(families, `[[`, "log_weights"))
 }
 
-# The package's sums over `weights`, with every feature.
-sum_dags <- function(weights, algorithm = "fast", tolerance = 0, kernel = cpp_kernels()[1],
-                     threads = 1L, memory = 1e9) {
-  run <- function(ancestors) {
-    settings <- list(
-      algorithm = algorithm, tolerance = tolerance, v_structures = !ancestors,
-      ancestors = ancestors, memory = memory, kernel = kernel
-    )
-    sum_over_dags(weights$sets, weights$log_weights, settings, threads, FALSE, current_env())
-  }
-  sums <- run(FALSE)
-  paths <- run(TRUE)
+# One run of the package's sums over `weights`: the edges, and the features asked for.
+sum_dags_once <- function(weights, algorithm = "fast", tolerance = 0, kernel = cpp_kernels()[1],
+                          threads = 1L, memory = 1e9, v_structures = FALSE, ancestors = FALSE) {
+  settings <- list(
+    algorithm = algorithm, tolerance = tolerance, v_structures = v_structures,
+    ancestors = ancestors, memory = memory, kernel = kernel
+  )
+  sum_over_dags(weights$sets, weights$log_weights, settings, threads, FALSE, current_env())
+}
+
+# The same with every feature.
+sum_dags <- function(weights, ...) {
+  sums <- sum_dags_once(weights, ..., v_structures = TRUE)
+  paths <- sum_dags_once(weights, ..., ancestors = TRUE)
   sums$ancestors <- paths$ancestors
   sums$error_bound <- max(sums$error_bound, paths$error_bound)
   sums

@@ -167,11 +167,7 @@ test_that("sums that outgrow the memory allowed are refused with about what they
   cases <- list(random_weights(14, 0.1, max_parents = 2), tied_weights(17, 300, 2))
   for (i in 1:2) {
     run <- function(memory) {
-      settings <- list(
-        algorithm = "fast", tolerance = c(0, 1e-9)[i], v_structures = FALSE, ancestors = FALSE,
-        memory = memory, kernel = cpp_kernels()[1]
-      )
-      sum_over_dags(cases[[i]]$sets, cases[[i]]$log_weights, settings, 2L, FALSE, current_env())
+      sum_dags_once(cases[[i]], tolerance = c(0, 1e-9)[i], threads = 2L, memory = memory)
     }
     refusal <- expect_error(run(1e6), "needs about", class = limit)
     quoted <- 1e9 * as.numeric(sub("(?s).*about (\\S+).*", "\\1", refusal$message, perl = TRUE))
