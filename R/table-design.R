@@ -111,9 +111,10 @@ table_design <- function(spec, shape, cells, named = FALSE) {
 table_term_rows <- function(term, shape, cells, named) {
   row <- table_margin_index(cells, shape$dim, term$factors)
   rows <- prod(shape$dim[term$factors])
-  value <- rep(1, length(cells))
+  value <- rep(1L, length(cells))
   for (k in seq_along(term$linear)) {
-    value <- value * term$scores[[k]][table_coordinate(cells, shape$dim, term$linear[k])]
+    scores <- as.numeric(term$scores[[k]])
+    value <- value * scores[table_coordinate(cells, shape$dim, term$linear[k])]
   }
   names <- NULL
   if (named) {
@@ -125,9 +126,9 @@ table_term_rows <- function(term, shape, cells, named) {
     )
     names <- if (length(parts)) do.call(paste, c(parts, sep = ",")) else "total"
   }
-  cell <- which(value != 0)
-  list(
-    row = row[cell], cell = cell, value = value[cell], rows = rows, cells = length(cells),
+  sparse <- list(
+    row = row, cell = seq_along(cells), value = value, rows = rows, cells = length(cells),
     names = names
   )
+  if (length(term$linear) > 0) table_keep_entries(sparse, value != 0) else sparse
 }

@@ -36,24 +36,27 @@ table_fit <- function(spec, shape, counts, allowed, progress, call) {
   design <- table_checked_design(spec, shape, cells, call)
   grading <- if (length(spec$margins) == 0) table_grading(design, counts, shape, cells, call)
   design <- table_nonnegative(design, grading)
-  is_empty <- table_product(design, counts[cells]) == 0
-  kept <- which(tabulate(design$cell[is_empty[design$row]], length(cells)) == 0)
+  # The empty rows of the margins have gone already.
+  if (!is.null(spec$extra) || length(spec$scored) > 0) {
+    is_empty <- table_product(design, counts[cells]) == 0
+    kept <- which(tabulate(design$cell[is_empty[design$row]], length(cells)) == 0)
+    design <- table_keep_rows(table_on_cells(design, kept), !is_empty)
+    cells <- cells[kept]
+    grading <- grading[kept]
+  }
   weights <- spec$weights[cells] %||% rep(1, length(cells))
-  design <- table_on_cells(design, kept)
-  design <- table_keep_rows(design, !is_empty)
-  cells <- cells[kept]
   if (!is.null(grading)) {
     # The weights cannot be scaled, since the model has no intercept to undo that.
-    fit <- table_newton(design, cells, counts, weights[kept], progress, call)
-    return(c(fit, list(grading = grading[kept][match(fit$cells, cells)])))
+    fit <- table_newton(design, cells, counts, weights, progress, call)
+    return(c(fit, list(grading = grading[match(fit$cells, cells)])))
   }
-  start <- weights[kept] / sum(weights[kept]) * sum(counts)
+  start <- weights / sum(weights) * sum(counts)
   # Scaling takes hundreds of passes at worst, and a step of Newton's the cube of the rows.
-  mean <- if (design$rows > 100) {
+  fit <- if (design$rows > 100) {
     run_core(cpp_table_scale, design, counts[cells], start, progress = progress, call = call)
   }
-  if (length(mean) > 0) {
-    return(list(cells = cells, mean = mean, rank = sum(table_independent(design, call))))
+  if (length(fit) > 0) {
+    return(c(list(cells = cells), fit))
   }
   table_newton(design, cells, counts, start, progress, call)
 }

@@ -774,7 +774,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_table_scale
-std::vector<double> cpp_table_scale(const Rcpp::List& design, const std::vector<int>& counts, std::vector<double> mean, const Rcpp::List& session);
+Rcpp::List cpp_table_scale(const Rcpp::List& design, const std::vector<int>& counts, std::vector<double> mean, const Rcpp::List& session);
 RcppExport SEXP _exactmarkov_cpp_table_scale(SEXP designSEXP, SEXP countsSEXP, SEXP meanSEXP, SEXP sessionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;

@@ -52,7 +52,7 @@ std::vector<int> cpp_table_margin_index(const std::vector<int>& cells,
 
 // [[Rcpp::export(rng = false)]]
 std::vector<bool> cpp_table_independent(const Rcpp::List& design, const Rcpp::List& session) {
-  const fiber::Sparse matrix = fiber::read_design(design);
+  const fiber::Sparse matrix = fiber::read_rows(design);
   return exactmarkov::run_watched(session, [&](const Workers& workers) {
     return fiber::independent_rows(matrix, workers.monitor);
   });
@@ -78,17 +78,21 @@ Rcpp::List cpp_table_fit(const Rcpp::List& design, const std::vector<int>& count
                             Rcpp::Named("step") = step);
 }
 
-// The fit by scaling, or nothing. `mean` is a point of the model.
+// The fit by scaling and the design's rank, or an empty list. `mean` is a point of the model.
 // [[Rcpp::export(rng = false)]]
-std::vector<double> cpp_table_scale(const Rcpp::List& design, const std::vector<int>& counts,
-                                    std::vector<double> mean, const Rcpp::List& session) {
+Rcpp::List cpp_table_scale(const Rcpp::List& design, const std::vector<int>& counts,
+                           std::vector<double> mean, const Rcpp::List& session) {
   const fiber::Sparse rows = fiber::read_rows(design);
   fiber::checked_counts(counts, rows.width());
   fiber::require(mean.size() == counts.size() && !mean.empty(), "fit");
-  const auto job = [&](const Workers& workers) {
-    return fiber::scale_to_fit(rows, counts, mean, workers.monitor);
-  };
-  return exactmarkov::run_watched(session, job) ? mean : std::vector<double>();
+  int rank = 0;
+  const bool exists = exactmarkov::run_watched(session, [&](const Workers& workers) {
+    if (!fiber::scale_to_fit(rows, counts, mean, workers.monitor)) return false;
+    rank = static_cast<int>(fiber::rank(rows, workers.monitor));
+    return true;
+  });
+  if (!exists) return {};
+  return Rcpp::List::create(Rcpp::Named("mean") = mean, Rcpp::Named("rank") = rank);
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -3,10 +3,11 @@
 // dense elimination is needed only among the seeds.
 #include "fiber/table/rank.h"
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <functional>
+#include <numeric>
 #include <utility>
 
 namespace exactmarkov::fiber {
@@ -19,6 +20,7 @@ using Combination = std::vector<std::uint32_t>;
 
 std::uint64_t residue(std::int64_t x) {
   constexpr auto kModulus = static_cast<std::int64_t>(kPrime);
+  if (x == 1) return 1;
   return static_cast<std::uint64_t>((x % kModulus + kModulus) % kModulus);
 }
 
@@ -71,13 +73,13 @@ bool impose(Combination zero, std::vector<Combination>& rows) {
 
 class Dependences {
  public:
-  explicit Dependences(const Sparse& design)
-      : design_(design),
-        by_row_(design.transposed()),
-        rows_(design.width()),
-        is_known_(design.width()) {
-    for (std::size_t cell = 0; cell < design.lines(); ++cell) {
-      unknown_.push_back(design[cell].size());
+  explicit Dependences(const Sparse& by_row)
+      : design_(by_row.transposed()),
+        by_row_(by_row),
+        rows_(by_row.lines()),
+        is_known_(by_row.lines()) {
+    for (std::size_t cell = 0; cell < design_.lines(); ++cell) {
+      unknown_.push_back(design_[cell].size());
       if (unknown_.back() == 1) ready_.push_back(cell);
       if (unknown_.back() == 2) nearly_.push_back(cell);
     }
@@ -102,6 +104,9 @@ class Dependences {
     }
     return std::move(rows_);
   }
+
+  // After solve(): how many dependences are independent.
+  std::size_t count() const { return seeds_; }
 
  private:
   // A row that lets a cell determine another, if there is one.
@@ -136,14 +141,14 @@ class Dependences {
     if (last != nullptr) {
       add_multiple(rows_[last->index], sum_, cancelling(residue(last->value)));
       learn(last->index);
-    } else if (std::any_of(sum_.begin(), sum_.end(), [](std::uint32_t x) { return x != 0; })) {
+    } else if (std::reduce(sum_.begin(), sum_.end(), std::uint32_t{0}, std::bit_or()) != 0) {
       impose(sum_, rows_);
       --seeds_;
     }
   }
 
-  const Sparse& design_;
-  Sparse by_row_;
+  Sparse design_;
+  const Sparse& by_row_;
   std::vector<Combination> rows_;
   std::vector<bool> is_known_;
   std::vector<std::size_t> unknown_;  // by cell: how many of its rows
@@ -156,8 +161,8 @@ class Dependences {
 }  // namespace
 
 // A row depends on those before it when some dependence ends there.
-std::vector<bool> independent_rows(const Sparse& design, const Monitor& monitor) {
-  std::vector<Combination> rows = Dependences(design).solve(monitor);
+std::vector<bool> independent_rows(const Sparse& matrix, const Monitor& monitor) {
+  std::vector<Combination> rows = Dependences(matrix).solve(monitor);
   std::vector<bool> independent(rows.size());
   while (!rows.empty()) {
     monitor.check();
@@ -166,6 +171,12 @@ std::vector<bool> independent_rows(const Sparse& design, const Monitor& monitor)
     independent[rows.size()] = !impose(std::move(last), rows);
   }
   return independent;
+}
+
+std::size_t rank(const Sparse& matrix, const Monitor& monitor) {
+  Dependences dependences(matrix);
+  dependences.solve(monitor);
+  return matrix.lines() - dependences.count();
 }
 
 }  // namespace exactmarkov::fiber

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <numeric>
 #include <vector>
 
 namespace exactmarkov::fiber {
@@ -29,11 +30,10 @@ class Sparse {
   // A line keeps its entries in the order given.
   Sparse(std::size_t lines, std::size_t width, const std::vector<int>& line,
          const std::vector<int>& index, const std::vector<int>& value)
-      : width_(width), start_(lines + 1), entries_(line.size()) {
-    for (const int i : line) ++start_[i + 1];
-    for (std::size_t i = 0; i < lines; ++i) start_[i + 1] += start_[i];
-    std::vector<std::size_t> next = start_;
-    for (std::size_t k = 0; k < line.size(); ++k) entries_[next[line[k]]++] = {index[k], value[k]};
+      : Sparse(lines, width, line.size()) {
+    for (const int i : line) ++start_[i];
+    std::partial_sum(start_.begin(), start_.end(), start_.begin());
+    for (std::size_t k = line.size(); k-- > 0;) entries_[--start_[line[k]]] = {index[k], value[k]};
   }
 
   std::size_t lines() const { return start_.size() - 1; }
@@ -45,20 +45,21 @@ class Sparse {
 
   // Its lines are in increasing order of index.
   Sparse transposed() const {
-    std::vector<int> line;
-    std::vector<int> index;
-    std::vector<int> value;
-    for (std::size_t i = 0; i < lines(); ++i) {
+    Sparse result(width_, lines(), entries_.size());
+    for (const Entry entry : entries_) ++result.start_[entry.index];
+    std::partial_sum(result.start_.begin(), result.start_.end(), result.start_.begin());
+    for (std::size_t i = lines(); i-- > 0;) {
       for (const Entry entry : (*this)[i]) {
-        line.push_back(entry.index);
-        index.push_back(static_cast<int>(i));
-        value.push_back(entry.value);
+        result.entries_[--result.start_[entry.index]] = {static_cast<int>(i), entry.value};
       }
     }
-    return {width_, lines(), line, index, value};
+    return result;
   }
 
  private:
+  Sparse(std::size_t lines, std::size_t width, std::size_t entries)
+      : width_(width), start_(lines + 1), entries_(entries) {}
+
   std::size_t width_ = 0;
   std::vector<std::size_t> start_{0};
   std::vector<Entry> entries_;
