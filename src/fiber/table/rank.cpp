@@ -38,16 +38,16 @@ void add_multiple(Combination& sum, const Combination& part, std::uint64_t times
   if (sum.size() < part.size()) sum.resize(part.size());
   std::size_t k = 0;
   if (times == 1) {
-    // Four at a time. A sum less the prime fits a signed word, whose sign says to add it back.
-    using Four = std::int32_t __attribute__((vector_size(16)));
-    constexpr auto kSigned = static_cast<std::int32_t>(kPrime);
+    // Four at a time. If a sum less the prime wraps round, its top bit says to add it back.
+    using Four = std::uint32_t __attribute__((vector_size(16)));
+    constexpr auto kWord = static_cast<std::uint32_t>(kPrime);
     for (; k + 4 <= part.size(); k += 4) {
       Four total;
       Four more;
       std::memcpy(&total, &sum[k], sizeof total);
       std::memcpy(&more, &part[k], sizeof more);
-      total += more - kSigned;
-      total += (total >> 31) & kSigned;
+      total += more - kWord;
+      total += -(total >> 31U) & kWord;
       std::memcpy(&sum[k], &total, sizeof total);
     }
   }
