@@ -25,8 +25,12 @@ table_edges <- function(spec) {
 # `allowed` is logical, by cell.
 table_fit <- function(spec, shape, counts, allowed, progress, call) {
   cells <- seq_along(counts)
+  positive <- which(counts > 0)
   for (margin in spec$margins) {
-    cells <- cells[table_margin_counts(margin, counts, cells, shape$dim) > 0]
+    found <- tabulate(table_margin_index(positive, shape$dim, margin), prod(shape$dim[margin]))
+    if (any(found == 0)) {
+      cells <- cells[found[table_margin_index(cells, shape$dim, margin)] > 0]
+    }
   }
   edges <- if (all(allowed[cells])) table_edges(spec)
   if (!is.null(edges)) {

@@ -7,8 +7,8 @@ presence_figure <- function() {
   found <- new.env()
   utils::data("BCI", package = "vegan", envir = found)
   x <- 1 * (as.matrix(found$BCI) > 0)
-  ours <- seconds(fiber_sample(x, list(1, 2), 200, upper = 1, progress = FALSE), 3)
-  network <- seconds(fiber_sample(x, model_beta(bipartite = TRUE), 200, progress = FALSE), 3)
+  ours <- seconds(fiber_sample(x, list(1, 2), 200, upper = 1, progress = FALSE), 11)
+  network <- seconds(fiber_sample(x, model_beta(bipartite = TRUE), 200, progress = FALSE), 11)
   figure(
     "200 draws of BCI as 0/1 with upper = 1", ours / network, "times the two-mode network's time",
     sprintf("%.2f s against %.2f s", ours, network),
