@@ -87,10 +87,10 @@ table_newton <- function(design, cells, counts, start, progress, call) {
 table_checked_design <- function(spec, shape, cells, call) {
   design <- table_design(spec, shape, cells)
   table_check_general(design$rows, "rows", call)
-  if (any(abs(design$value) > 1e6)) {
+  largest <- max(-min(design$value, 0), design$value)
+  if (largest > 1e6) {
     raise_error("limit", c(
-      "The model's design has an entry of {format(max(abs(design$value)))}, and the limit is a
-       million.",
+      "The model's design has an entry of {format(largest)}, and the limit is a million.",
       i = "Use smaller scores: shifting or scaling them leaves the model as it is."
     ), call)
   }

@@ -16,9 +16,9 @@ table_stack <- function(parts) {
   parts <- parts[lengths(parts) > 0]
   field <- function(name) unlist(lapply(parts, `[[`, name), use.names = FALSE)
   rows <- field("rows")
-  above <- rep(cumsum(rows) - rows, lengths(lapply(parts, `[[`, "row")))
+  shifted <- Map(`+`, lapply(parts, `[[`, "row"), as.integer(cumsum(rows) - rows))
   list(
-    row = as.integer(field("row") + above), cell = field("cell"), value = field("value"),
+    row = as.integer(unlist(shifted)), cell = field("cell"), value = field("value"),
     rows = sum(rows), cells = max(field("cells")), names = field("names")
   )
 }
@@ -67,10 +67,10 @@ table_product <- function(sparse, vector) {
 
 # The same model with no negative entry, given its grading, or NULL if it fixes the total.
 table_nonnegative <- function(design, grading = NULL) {
-  is_signed <- tabulate(design$row[design$value < 0], design$rows) > 0
-  if (!any(is_signed)) {
+  if (min(design$value, 0) == 0) {
     return(design)
   }
+  is_signed <- tabulate(design$row[design$value < 0], design$rows) > 0
   signed <- table_dense(table_keep_rows(design, is_signed))
   grading <- grading %||% rep(1, design$cells)
   times <- apply(signed, 1, function(row) -min(row %/% grading))
