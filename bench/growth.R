@@ -1,18 +1,24 @@
 # Time and memory against the number of variables, with at most 4 parents and the uniform prior, and
 # what tiers save. `--alarm=26,30` adds those numbers of alarm's columns: minutes, and 10 GB.
 
-fresh_fit <- function(data, ...) {
+fresh_fit <- function(data, prior = exactmarkov::prior_uniform(), max_parents = 4, ...) {
   in_fresh_process(function(data, ...) {
-    dag_posterior(data,
-      prior = prior_uniform(), max_parents = 4, method = "exact", threads = 2, ...
-    )$error_bound
-  }, data, ...)
+    dag_posterior(data, method = "exact", threads = 2, ...)$error_bound
+  }, data, prior = prior, max_parents = max_parents, ...)
 }
 
 growth_figure <- function(name, data, ...) {
   run <- fresh_fit(data, ...)
   detail <- sprintf("%.2f GB, error bound %.1g", run$bytes / 1e9, run$value)
   figure(sprintf("%s, %d variables", name, ncol(data)), run$seconds, "s", detail)
+}
+
+questionnaire_figures <- function() {
+  items <- stats::na.omit(psych::bfi[1:25])
+  rbind(
+    growth_figure("bfi", items),
+    growth_figure("bfi, default prior and parents", items, exactmarkov::prior_fair(), NULL)
+  )
 }
 
 # The bytes that a refusal quotes.
@@ -92,7 +98,7 @@ bench_growth <- function(paths) {
     lapply(c(24, more), edges_of),
     list(
       tier_figure(alarm, read_dag_csv(paths, "alarm_edges")),
-      if_present(paths, "psych", growth_figure("bfi", stats::na.omit(psych::bfi[1:25]))),
+      if_present(paths, "psych", questionnaire_figures()),
       refusal_figure(alarm[1:29]), refusal_figure(alarm[1:31]),
       memory_figures("alarm, edges alone", alarm[1:23], v_structures = FALSE),
       memory_figures("alarm", alarm[1:21])

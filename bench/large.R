@@ -16,12 +16,15 @@ presence_figure <- function() {
   )
 }
 
-# Nanoseconds for a step, from two runs that differ only in their thinning.
+# Nanoseconds for a step, from runs that differ only in their thinning. One seed gives them the same
+# warm-up.
 step_time <- function(x, model) {
+  force(x)
   run <- function(thin) {
-    seconds(fiber_sample(x, model, 1, method = "walk", thin = thin, chains = 1, progress = FALSE))
+    set.seed(1)
+    fiber_sample(x, model, 1, method = "walk", thin = thin, chains = 1, progress = FALSE)
   }
-  (run(3e7) - run(1)) / 3e7 * 1e9
+  (seconds(run(1e8), 3) - seconds(run(1), 3)) / 1e8 * 1e9
 }
 
 growth_figure <- function(work, size, model) {
@@ -36,7 +39,7 @@ growth_figure <- function(work, size, model) {
 test_growth_figure <- function() {
   times <- vapply(c(95, 300), function(n) {
     x <- poisson_table(c(n, n), 3)
-    seconds(fiber_test(x, list(1, 2), method = "walk", precision = 0.02, progress = FALSE))
+    seconds(fiber_test(x, list(1, 2), method = "walk", precision = 0.02, progress = FALSE), 5)
   }, 1)
   figure(
     "A walk's test of 300 x 300, to a standard error of 0.02", times[2] / times[1],
