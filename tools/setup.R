@@ -21,8 +21,8 @@ install_exactmarkov <- function(extras = character()) {
   .libPaths(c(library, .libPaths()))
   cores <- min(8, parallel::detectCores(), na.rm = TRUE)
   Sys.setenv(MAKEFLAGS = Sys.getenv("MAKEFLAGS", paste0("-j", cores)))
-  # testthat needs fs, which otherwise needs the system's libuv headers.
-  Sys.setenv(USE_BUNDLED_LIBUV = "1")
+  # testthat needs fs, which needs either cmake or the system's libuv headers.
+  if (nzchar(Sys.which("cmake"))) Sys.setenv(USE_BUNDLED_LIBUV = "1")
 
   needed <- c(declared_packages(c("Imports", "LinkingTo")), declared_packages("Suggests")[extras])
   missing <- function() unique(names(needed)[mapply(is_missing, names(needed), needed)])
