@@ -130,7 +130,9 @@ feature_lines <- function(title, rows, n, floor) {
     return(NULL)
   }
   shown <- utils::head(rows, min(n, max(1, sum(rows$probability >= floor))))
-  errors <- if (any(rows$std.error > 0)) sprintf(" (%.3f)", shown$std.error) else ""
+  # An error of 0.000 would read as exact.
+  errors <- pmax(shown$std.error, 0.001 * (shown$std.error > 0))
+  errors <- if (any(rows$std.error > 0)) sprintf(" (%.3f)", errors) else ""
   c(
     "",
     sprintf(

@@ -43,6 +43,13 @@ test_that("every verb of a sampled fit agrees with the exact one", {
   expect_identical(tidy(unserialize(serialize(fit, NULL))), tidy(fit))
 })
 
+test_that("a printed standard error is 0 only where it is", {
+  rows <- tidy(dag_posterior(trees))[1:3, ]
+  rows$std.error <- c(1e-4, 0, 0.0123)
+  errors <- sub(".*[(](.*)[)].*", "\\1", feature_lines("Features", rows, 3, 0)[3:5])
+  expect_identical(errors, c("0.001", "0.000", "0.012"))
+})
+
 test_that("scores, priors, constraints, interventions and score files are sampled alike", {
   set.seed(2)
   mixed <- score_test_data(60, c(2, 0, 3, 0, 0))
