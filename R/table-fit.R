@@ -22,16 +22,22 @@ table_edges <- function(spec) {
   if (is_margins) table_junction(spec$margins)
 }
 
-# `allowed` is logical, by cell.
-table_fit <- function(spec, shape, counts, allowed, progress, call) {
+# The cells that lie in no empty entry of a margin.
+table_live_cells <- function(margins, dim, counts) {
   cells <- seq_along(counts)
   positive <- which(counts > 0)
-  for (margin in spec$margins) {
-    found <- tabulate(table_margin_index(positive, shape$dim, margin), prod(shape$dim[margin]))
+  for (margin in margins) {
+    found <- tabulate(table_margin_index(positive, dim, margin), prod(dim[margin]))
     if (any(found == 0)) {
-      cells <- cells[found[table_margin_index(cells, shape$dim, margin)] > 0]
+      cells <- cells[found[table_margin_index(cells, dim, margin)] > 0]
     }
   }
+  cells
+}
+
+# `allowed` is logical, by cell.
+table_fit <- function(spec, shape, counts, allowed, progress, call) {
+  cells <- table_live_cells(spec$margins, shape$dim, counts)
   edges <- if (all(allowed[cells])) table_edges(spec)
   if (!is.null(edges)) {
     return(c(table_closed_fit(spec$margins, edges, counts, cells, shape$dim), list(edges = edges)))
