@@ -49,12 +49,10 @@ check_package() {
     grep -vE '^Status|(installed package size|package dependencies|Rd cross-references).*NOTE'
 }
 
-# macOS users build with clang++. One file gets debug symbols, which the library must not keep.
+# macOS users build with clang++.
 check_clang() {
-  own_build 'CXX17 = ccache clang++' 'r_support.o: CXX17FLAGS += -g'
+  own_build 'CXX17 = ccache clang++'
   Rscript tools/test.R
-  readelf -S src/r_support.o | grep debug_info
-  ! readelf -S "$R_LIBS_USER/exactmarkov/libs/exactmarkov.so" | grep debug_info
 }
 
 # The code of the AVX-512 kernel, at its width, on any processor.

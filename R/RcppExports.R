@@ -33,52 +33,8 @@ cpp_consensus <- function(loss, parents, seed, session) {
     .Call(`_exactmarkov_cpp_consensus`, loss, parents, seed, session)
 }
 
-cpp_count_can_draw <- function(equations, limits, session) {
-    .Call(`_exactmarkov_cpp_count_can_draw`, equations, limits, session)
-}
-
-cpp_count_exact <- function(equations, work, bytes, session) {
-    .Call(`_exactmarkov_cpp_count_exact`, equations, work, bytes, session)
-}
-
-cpp_count_binomials <- function(n, k, session) {
-    .Call(`_exactmarkov_cpp_count_binomials`, n, k, session)
-}
-
-cpp_count_estimate <- function(equations, runs, particles, seed, session) {
-    .Call(`_exactmarkov_cpp_count_estimate`, equations, runs, particles, seed, session)
-}
-
-cpp_count_bounds <- function(equations, limits, session) {
-    .Call(`_exactmarkov_cpp_count_bounds`, equations, limits, session)
-}
-
 cpp_effects <- function(source, model, parents, completion, request, seed, session) {
     .Call(`_exactmarkov_cpp_effects`, source, model, parents, completion, request, seed, session)
-}
-
-cpp_fiber_batches <- function(values, plan, traced = 2048L) {
-    .Call(`_exactmarkov_cpp_fiber_batches`, values, plan, traced)
-}
-
-cpp_fiber_tally <- function(values, weights, plan) {
-    .Call(`_exactmarkov_cpp_fiber_tally`, values, weights, plan)
-}
-
-cpp_fiber_step_down <- function(values, probability, draws, plan, session) {
-    .Call(`_exactmarkov_cpp_fiber_step_down`, values, probability, draws, plan, session)
-}
-
-cpp_glm_law <- function(fiber, work, memory, session) {
-    .Call(`_exactmarkov_cpp_glm_law`, fiber, work, memory, session)
-}
-
-cpp_glm_walker <- function(fiber, variances, session) {
-    .Call(`_exactmarkov_cpp_glm_walker`, fiber, variances, session)
-}
-
-cpp_glm_walk <- function(walker, responses, tilts, draws, thin, seed, session) {
-    .Call(`_exactmarkov_cpp_glm_walk`, walker, responses, tilts, draws, thin, seed, session)
 }
 
 cpp_complete_data <- function(starts, target, updates, seed, session) {
@@ -87,34 +43,6 @@ cpp_complete_data <- function(starts, target, updates, seed, session) {
 
 cpp_dag_layout <- function(tiers, from, to, downward, is_large, session) {
     .Call(`_exactmarkov_cpp_dag_layout`, tiers, from, to, downward, is_large, session)
-}
-
-cpp_network_catalogue <- function() {
-    .Call(`_exactmarkov_cpp_network_catalogue`)
-}
-
-cpp_network_fit <- function(core, judges_pearson, session) {
-    .Call(`_exactmarkov_cpp_network_fit`, core, judges_pearson, session)
-}
-
-cpp_network_blocks <- function(core, plan, session) {
-    .Call(`_exactmarkov_cpp_network_blocks`, core, plan, session)
-}
-
-cpp_network_sampler <- function(core, plan, session) {
-    .Call(`_exactmarkov_cpp_network_sampler`, core, plan, session)
-}
-
-cpp_network_statistics <- function(core, plan, session) {
-    .Call(`_exactmarkov_cpp_network_statistics`, core, plan, session)
-}
-
-cpp_network_enumerate <- function(core, plan, session) {
-    .Call(`_exactmarkov_cpp_network_enumerate`, core, plan, session)
-}
-
-cpp_network_advance <- function(core, sampler, plan, session) {
-    .Call(`_exactmarkov_cpp_network_advance`, core, sampler, plan, session)
 }
 
 cpp_published_posterior <- function(sets, log_weights, options, session) {
@@ -205,12 +133,76 @@ cpp_graph_obstacles <- function(graph, session) {
     .Call(`_exactmarkov_cpp_graph_obstacles`, graph, session)
 }
 
-cpp_machine_memory <- function() {
-    .Call(`_exactmarkov_cpp_machine_memory`)
+cpp_count_can_draw <- function(equations, limits, session) {
+    .Call(`_exactmarkov_cpp_count_can_draw`, equations, limits, session)
 }
 
-cpp_kernels <- function() {
-    .Call(`_exactmarkov_cpp_kernels`)
+cpp_count_exact <- function(equations, work, bytes, session) {
+    .Call(`_exactmarkov_cpp_count_exact`, equations, work, bytes, session)
+}
+
+cpp_count_binomials <- function(n, k, session) {
+    .Call(`_exactmarkov_cpp_count_binomials`, n, k, session)
+}
+
+cpp_count_estimate <- function(equations, runs, particles, seed, session) {
+    .Call(`_exactmarkov_cpp_count_estimate`, equations, runs, particles, seed, session)
+}
+
+cpp_count_bounds <- function(equations, limits, session) {
+    .Call(`_exactmarkov_cpp_count_bounds`, equations, limits, session)
+}
+
+cpp_fiber_batches <- function(values, plan, traced = 2048L) {
+    .Call(`_exactmarkov_cpp_fiber_batches`, values, plan, traced)
+}
+
+cpp_fiber_tally <- function(values, weights, plan) {
+    .Call(`_exactmarkov_cpp_fiber_tally`, values, weights, plan)
+}
+
+cpp_fiber_step_down <- function(values, probability, draws, plan, session) {
+    .Call(`_exactmarkov_cpp_fiber_step_down`, values, probability, draws, plan, session)
+}
+
+cpp_glm_law <- function(fiber, work, memory, session) {
+    .Call(`_exactmarkov_cpp_glm_law`, fiber, work, memory, session)
+}
+
+cpp_glm_walker <- function(fiber, variances, session) {
+    .Call(`_exactmarkov_cpp_glm_walker`, fiber, variances, session)
+}
+
+cpp_glm_walk <- function(walker, responses, tilts, draws, thin, seed, session) {
+    .Call(`_exactmarkov_cpp_glm_walk`, walker, responses, tilts, draws, thin, seed, session)
+}
+
+cpp_network_catalogue <- function() {
+    .Call(`_exactmarkov_cpp_network_catalogue`)
+}
+
+cpp_network_fit <- function(core, judges_pearson, session) {
+    .Call(`_exactmarkov_cpp_network_fit`, core, judges_pearson, session)
+}
+
+cpp_network_blocks <- function(core, plan, session) {
+    .Call(`_exactmarkov_cpp_network_blocks`, core, plan, session)
+}
+
+cpp_network_sampler <- function(core, plan, session) {
+    .Call(`_exactmarkov_cpp_network_sampler`, core, plan, session)
+}
+
+cpp_network_statistics <- function(core, plan, session) {
+    .Call(`_exactmarkov_cpp_network_statistics`, core, plan, session)
+}
+
+cpp_network_enumerate <- function(core, plan, session) {
+    .Call(`_exactmarkov_cpp_network_enumerate`, core, plan, session)
+}
+
+cpp_network_advance <- function(core, sampler, plan, session) {
+    .Call(`_exactmarkov_cpp_network_advance`, core, sampler, plan, session)
 }
 
 cpp_table_measures <- function() {
@@ -279,5 +271,13 @@ cpp_toric_graver <- function(a, limits, session) {
 
 cpp_toric_missing <- function(a, entries, limits, session) {
     .Call(`_exactmarkov_cpp_toric_missing`, a, entries, limits, session)
+}
+
+cpp_machine_memory <- function() {
+    .Call(`_exactmarkov_cpp_machine_memory`)
+}
+
+cpp_kernels <- function() {
+    .Call(`_exactmarkov_cpp_kernels`)
 }
 

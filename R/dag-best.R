@@ -53,7 +53,7 @@ from_format_1.exactmarkov_best <- function(x) {
   x
 }
 
-# src/dag/best.h explains `group_size` and `beam_width`.
+# src/dag/best/best.h explains `group_size` and `beam_width`.
 search_best_dag <- function(sets, log_weights, memory, group_size = 22, beam_width = 5000,
                             threads = 1L, progress = FALSE, call = caller_env()) {
   run_core(cpp_best_dag, sets, log_weights, memory, group_size, beam_width,

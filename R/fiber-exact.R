@@ -47,7 +47,7 @@ fiber_exact <- function(problem, measures, method, control) {
   )
 }
 
-# `tails` is what wrap_tails() in src/r_fiber.cpp gives.
+# `tails` is what wrap_tails() in src/bindings/fiber/fiber.cpp gives.
 fiber_exact_estimates <- function(tails, alternative) {
   p <- fiber_tail(tails$greater, tails$less, alternative)
   mid <- fiber_tail(tails$greater - tails$tied / 2, tails$less - tails$tied / 2, alternative)

@@ -1,4 +1,4 @@
-# A network and its model, as src/r_network_read.cpp reads them.
+# A network and its model, as src/bindings/fiber/network_read.cpp reads them.
 
 network_core <- function(network) {
   list(

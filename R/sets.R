@@ -1,4 +1,4 @@
-# Lists of sets of nodes. They are opaque here: src/r_sets.h alone knows how they are held.
+# Lists of sets of nodes. Only src/bindings/dag/sets.h knows how they are held.
 # Members are positions among the nodes.
 
 # The sets of the given `sizes`, whose `members` follow one another, in increasing order in each.

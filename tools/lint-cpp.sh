@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Checks our C++ with clang-format, clang-tidy and the compiler's warnings.
-#   tools/lint-cpp.sh
+#   tools/lint-cpp.sh [UNIT...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-ours() { find src -type f -name "$1" ! -name RcppExports.cpp | sort; }
+ours() { find src -type f -name "$1" ! -name RcppExports.cpp ! -path 'src/units/*' | sort; }
 include() { Rscript -e "cat($1)"; }
 flags=(
   -std=c++17 -Isrc -Wall -Wextra -Werror
@@ -16,9 +16,9 @@ flags=(
 
 { ours '*.cpp'; ours '*.h'; } | xargs clang-format --dry-run --Werror
 
-if grep -rlE '#include <(R[.a-z]|Rcpp)' src --exclude='r_*' --exclude=RcppExports.cpp \
-  --exclude='*.o' --exclude='*.so'; then
-  echo "Only src/r_* may include R's headers." >&2
+if { ours '*.cpp'; ours '*.h'; } | grep -v ^src/bindings/ |
+  xargs grep -lE '#include <(R[.a-z]|Rcpp)'; then
+  echo "Only src/bindings/ may include R's headers." >&2
   exit 1
 fi
 
@@ -38,4 +38,5 @@ lint_file() {
   touch "$stamp"
 }
 export -f lint_file
-ours '*.cpp' | xargs -P "$(nproc)" -n 1 bash -c 'lint_file "$@"' lint_file "${flags[@]}"
+[ $# -gt 0 ] || set -- src/units/*.cpp src/dag/kernel/*.cpp
+printf '%s\n' "$@" | xargs -P "$(nproc)" -n 1 bash -c 'lint_file "$@"' lint_file "${flags[@]}"

@@ -18,7 +18,7 @@ for sanitizers in "${builds[@]}"; do
   git ls-files -z | xargs -0 cp --parents -t "$build/source"
   flags="-O1 -g1 -fsanitize=$sanitizers -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
   printf '%s\n' "CXX17 = ${CXX:-g++}" "CXX17FLAGS = $flags" "LDFLAGS = -fsanitize=$sanitizers" \
-    "EXACTMARKOV_STRIP =" > "$build/Makevars"
+    > "$build/Makevars"
   R_MAKEVARS_USER=$build/Makevars MAKEFLAGS=-j$(nproc) \
     R CMD INSTALL --no-docs --no-test-load -l "$build/library" "$build/source" > "$build/log" 2>&1 ||
     { cat "$build/log"; exit 1; }

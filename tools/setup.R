@@ -13,7 +13,7 @@ is_missing <- function(package, version) {
 
 # `extras` are suggested packages that the caller needs too.
 install_exactmarkov <- function(extras = character()) {
-  if (!file.exists("src/r_session.h")) {
+  if (!file.exists("src/bindings/session.h")) {
     stop("Run this from the root of the exactmarkov checkout.", call. = FALSE)
   }
   library <- path.expand(strsplit(Sys.getenv("R_LIBS_USER"), .Platform$path.sep)[[1]][1])
@@ -37,7 +37,7 @@ install_exactmarkov <- function(extras = character()) {
 
   message("Building exactmarkov into ", library)
   log <- tempfile()
-  arguments <- c("CMD", "INSTALL", "-l", shQuote(library), ".")
+  arguments <- c("CMD", "INSTALL", "--strip", "-l", shQuote(library), ".")
   if (system2(file.path(R.home("bin"), "R"), arguments, stdout = log, stderr = log) != 0) {
     writeLines(readLines(log))
     stop("Could not build exactmarkov.", call. = FALSE)

@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "score/differences.h"
-#include "score/gamma.h"
+#include "support/gamma.h"
 
 namespace exactmarkov::score {
 namespace {

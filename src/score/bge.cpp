@@ -2,8 +2,8 @@
 #include <cmath>
 #include <vector>
 
-#include "score/gamma.h"
 #include "score/regression.h"
+#include "support/gamma.h"
 
 namespace exactmarkov::score {
 

@@ -9,7 +9,7 @@
 namespace exactmarkov::score {
 namespace {
 
-constexpr std::size_t kBlockRows = 128;
+constexpr std::size_t kRowsPerRotation = 128;
 
 // A residual below 1e-7 of its column's length is zero, which is lm()'s rule.
 constexpr double kNegligibleShare = 1e-14;
@@ -77,11 +77,11 @@ Triangle::Triangle(const Columns& columns, const std::vector<std::size_t>& nodes
   entries.resize(d * d);
   for (std::size_t j = 0; j < d; ++j) entries[j * d + j] = std::sqrt(ridge);
 
-  std::vector<double> roots(std::min(kBlockRows, rows.size()));
+  std::vector<double> roots(std::min(kRowsPerRotation, rows.size()));
   std::vector<double> block(roots.size() * d);
-  for (std::size_t begin = 0; begin < rows.size(); begin += kBlockRows) {
+  for (std::size_t begin = 0; begin < rows.size(); begin += kRowsPerRotation) {
     monitor.check();
-    const std::size_t height = std::min(kBlockRows, rows.size() - begin);
+    const std::size_t height = std::min(kRowsPerRotation, rows.size() - begin);
     for (std::size_t i = 0; i < height; ++i) roots[i] = std::sqrt(rows[begin + i].count);
     for (std::size_t j = 0; j < d; ++j) {
       const Term term = terms[j];

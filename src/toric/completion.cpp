@@ -134,9 +134,9 @@ Moves lift_basis(const Moves& basis, const Weights& weights, Budget& budget, std
   return completion.run(true);
 }
 
-Moves missing_moves(const Moves& given, const Moves& basis, const Vector& degree, Budget& budget,
+Moves missing_moves(const Moves& given, const Moves& basis, const IntVector& degree, Budget& budget,
                     std::size_t threads) {
-  const Weights weights{degree, Vector(degree.size())};
+  const Weights weights{degree, IntVector(degree.size())};
   Completion completion(weights, budget, threads);
   completion.feed(given, true);
   completion.feed(basis, false);

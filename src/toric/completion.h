@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "toric/budget.h"
+#include "support/budget.h"
 #include "toric/moves.h"
 
 namespace exactmarkov::toric {
@@ -12,8 +12,8 @@ namespace exactmarkov::toric {
 // `degree` is non-negative and constant on fibers, and `cost` is non-negative. In each cell, one of
 // the two is positive.
 struct Weights {
-  Vector degree;
-  Vector cost;
+  IntVector degree;
+  IntVector cost;
 };
 
 // From a Markov basis, the moves that also connect the tables of each fiber that cost at most any
@@ -22,7 +22,7 @@ Moves lift_basis(const Moves& basis, const Weights& weights, Budget& budget, std
 
 // The fewest moves that `given` needs in order to be a Markov basis, in increasing degree. Every
 // degree must be positive. The two sides of the first are tables that `given` does not connect.
-Moves missing_moves(const Moves& given, const Moves& basis, const Vector& degree, Budget& budget,
+Moves missing_moves(const Moves& given, const Moves& basis, const IntVector& degree, Budget& budget,
                     std::size_t threads);
 
 }  // namespace exactmarkov::toric

@@ -4,8 +4,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "support/components.h"
 #include "support/random.h"
-#include "toric/components.h"
 
 namespace exactmarkov::toric {
 namespace {
@@ -20,7 +20,7 @@ struct Partition {
 std::vector<Partition> margins_of(const Matrix& matrix, Budget& budget) {
   std::vector<Partition> margins;
   std::size_t unmarked = 0;
-  for (const Vector& row : matrix.rows) {
+  for (const IntVector& row : matrix.rows) {
     budget.spend(2 * row.size());
     if (largest_entry(row) == 0) continue;
     if (unmarked == 0) {

@@ -4,7 +4,7 @@
 
 namespace exactmarkov::toric {
 
-Descent::Descent(const Rules& rules, const Vector& degree, Meter& meter)
+Descent::Descent(const Rules& rules, const IntVector& degree, Meter& meter)
     : rules_(rules),
       meter_(meter),
       first_(rules.cells()),

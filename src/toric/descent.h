@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "toric/budget.h"
+#include "support/budget.h"
 #include "toric/gaps.h"
 #include "toric/rules.h"
 
@@ -21,7 +21,7 @@ struct Pair {
 // Scratch space for one thread.
 class Descent {
  public:
-  Descent(const Rules& rules, const Vector& degree, Meter& meter);
+  Descent(const Rules& rules, const IntVector& degree, Meter& meter);
 
   bool joins(Pair pair);
   bool joins(const Move& move);

@@ -6,8 +6,8 @@
 #include <numeric>
 #include <utility>
 
-#include "toric/budget.h"
-#include "toric/integers.h"
+#include "support/budget.h"
+#include "support/integers.h"
 
 namespace exactmarkov::toric {
 
@@ -30,7 +30,8 @@ inline Wide cross(std::int64_t a, std::int64_t b, std::int64_t c, std::int64_t d
 }
 
 // target = (scale * target - factor * source) / the greatest common divisor of that.
-inline void combine(Vector& target, std::int64_t scale, std::int64_t factor, const Vector& source) {
+inline void combine(IntVector& target, std::int64_t scale, std::int64_t factor,
+                    const IntVector& source) {
   const auto entry = [&](std::size_t i) { return cross(scale, target[i], factor, source[i]); };
   Wide divisor = 0;
   for (std::size_t i = 0; i < target.size() && divisor != 1; ++i) {
@@ -45,13 +46,13 @@ inline void combine(Vector& target, std::int64_t scale, std::int64_t factor, con
 }
 
 // Makes target[cell] zero by adding a multiple of `pivot` to a positive multiple of `target`.
-inline void cancel(Vector& target, const Vector& pivot, std::size_t cell, Budget& budget) {
+inline void cancel(IntVector& target, const IntVector& pivot, std::size_t cell, Budget& budget) {
   if (target[cell] == 0) return;
   const std::int64_t divisor = std::gcd(target[cell], pivot[cell]) * (pivot[cell] < 0 ? -1 : 1);
   combine(target, pivot[cell] / divisor, target[cell] / divisor, pivot);
   budget.spend(2 * target.size());
 }
 
-inline void remove_common_factor(Vector& vector) { combine(vector, 1, 0, vector); }
+inline void remove_common_factor(IntVector& vector) { combine(vector, 1, 0, vector); }
 
 }  // namespace exactmarkov::toric

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "toric/components.h"
+#include "support/components.h"
 
 namespace exactmarkov::toric {
 namespace {
@@ -22,7 +22,8 @@ struct End {
 
 }  // namespace
 
-std::vector<Closure> close_gaps(const std::vector<Gap>& gaps, const Vector& cost, Budget& budget) {
+std::vector<Closure> close_gaps(const std::vector<Gap>& gaps, const IntVector& cost,
+                                Budget& budget) {
   std::vector<End> ends;
   for (const Gap& gap : gaps) {
     ends.push_back({weigh(gap.first, cost), &gap.first, ends.size()});

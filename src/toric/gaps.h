@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "toric/budget.h"
+#include "support/budget.h"
 #include "toric/moves.h"
 
 namespace exactmarkov::toric {
@@ -25,6 +25,7 @@ struct Closure {
 
 // Tables are ordered by cost, then reverse-lexicographically. Returns, in increasing order, a rule
 // from each table to the least one that the gaps link it with.
-std::vector<Closure> close_gaps(const std::vector<Gap>& gaps, const Vector& cost, Budget& budget);
+std::vector<Closure> close_gaps(const std::vector<Gap>& gaps, const IntVector& cost,
+                                Budget& budget);
 
 }  // namespace exactmarkov::toric

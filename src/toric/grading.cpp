@@ -13,7 +13,7 @@ namespace {
 class Tableau {
  public:
   Tableau(const Matrix& matrix, Budget& budget) : cells_(matrix.columns), budget_(budget) {
-    for (Vector row : matrix.rows) {
+    for (IntVector row : matrix.rows) {
       for (std::size_t k = 0; k < rows_.size(); ++k) cancel(row, rows_[k], basic_[k], budget_);
       const std::size_t cell = first_cell(row, cells_, [](std::int64_t x) { return x != 0; });
       if (cell == cells_) continue;
@@ -44,7 +44,7 @@ class Tableau {
 
  private:
   template <class Test>
-  std::size_t first_cell(const Vector& row, std::size_t skipped, Test test) const {
+  std::size_t first_cell(const IntVector& row, std::size_t skipped, Test test) const {
     std::size_t cell = 0;
     while (cell < cells_ && (cell == skipped || !test(row[cell]))) ++cell;
     return cell;
@@ -61,8 +61,8 @@ class Tableau {
 
   // The least kernel vector that is positive at `cell`, and 0 at the other cells that are not
   // basic.
-  Vector solution(std::size_t cell) const {
-    Vector vector(cells_);
+  IntVector solution(std::size_t cell) const {
+    IntVector vector(cells_);
     vector[cell] = 1;
     for (std::size_t k = 0; k < rows_.size(); ++k) {
       const std::int64_t sum = add_product(0, vector[cell], rows_[k][cell]);
@@ -78,16 +78,16 @@ class Tableau {
 
   std::size_t cells_;
   Budget& budget_;
-  Vectors rows_;
+  IntVectors rows_;
   std::vector<std::size_t> basic_;
 };
 
 }  // namespace
 
 Grading find_grading(const Matrix& matrix, Budget& budget) {
-  Grading grading{Vector(matrix.columns), Vector(matrix.columns)};
+  Grading grading{IntVector(matrix.columns), IntVector(matrix.columns)};
   std::vector<bool> used(matrix.columns);
-  for (const Vector& row : matrix.rows) {
+  for (const IntVector& row : matrix.rows) {
     const auto [low, high] = std::minmax_element(row.begin(), row.end());
     if (*low >= 0 || *high <= 0) add_multiple(grading.degree, *low >= 0 ? 1 : -1, row);
     for (std::size_t cell = 0; cell < row.size(); ++cell) used[cell] = used[cell] || row[cell] != 0;
@@ -110,10 +110,10 @@ Grading find_grading(const Matrix& matrix, Budget& budget) {
 }
 
 Grading find_grading(const Matrix& matrix, const Moves& spanning, Budget& budget) {
-  const Vector ones(matrix.columns, 1);
+  const IntVector ones(matrix.columns, 1);
   const auto keeps_total = [&](const Move& move) { return weigh(move, ones) == 0; };
   if (std::all_of(spanning.begin(), spanning.end(), keeps_total)) {
-    return {ones, Vector(matrix.columns)};
+    return {ones, IntVector(matrix.columns)};
   }
   return find_grading(matrix, budget);
 }

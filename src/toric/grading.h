@@ -1,15 +1,15 @@
 // Which cells the fibers of a matrix bound, with a proof for each (Tucker 1956).
 #pragma once
 
-#include "toric/budget.h"
+#include "support/budget.h"
 #include "toric/kernel.h"
 
 namespace exactmarkov::toric {
 
 // Both vectors are non-negative, and in each cell exactly one is positive.
 struct Grading {
-  Vector degree;  // in the row span, so it bounds its cells
-  Vector ray;     // in the kernel, so it can be added to any table
+  IntVector degree;  // in the row span, so it bounds its cells
+  IntVector ray;     // in the kernel, so it can be added to any table
 
   bool is_finite() const { return largest_entry(ray) == 0; }
 };

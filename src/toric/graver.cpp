@@ -13,10 +13,10 @@ namespace {
 
 // The cell to take next. While some lattice vectors are zero in all cells seen, it is the one that
 // those can change by the least. After that it is the one that the fewest moves change.
-std::uint32_t next_cell(const Vectors& hidden, const Moves& basis, const std::vector<bool>& seen,
+std::uint32_t next_cell(const IntVectors& hidden, const Moves& basis, const std::vector<bool>& seen,
                         Budget& budget) {
-  Vector steps(seen.size());
-  for (const Vector& vector : hidden) {
+  IntVector steps(seen.size());
+  for (const IntVector& vector : hidden) {
     for (std::size_t cell = 0; cell < seen.size(); ++cell) {
       if (steps[cell] != 1 && vector[cell] != 0) steps[cell] = std::gcd(steps[cell], vector[cell]);
     }

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "toric/budget.h"
+#include "support/budget.h"
 #include "toric/kernel.h"
 #include "toric/moves.h"
 

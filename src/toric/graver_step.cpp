@@ -158,7 +158,7 @@ class Step {
   Workers workers_;
   Rules rules_;
   Point point_{rules_.cells()};
-  Vector norms_;  // by move: the sum of its entries' sizes in the cells seen
+  IntVector norms_;  // by move: the sum of its entries' sizes in the cells seen
   std::map<std::int64_t, std::vector<Sum>> queue_;
   double rule_bytes_ = 0;
   std::atomic<std::int64_t> held_{0};  // other bytes

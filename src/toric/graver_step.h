@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "toric/budget.h"
+#include "support/budget.h"
 #include "toric/moves.h"
 
 namespace exactmarkov::toric {

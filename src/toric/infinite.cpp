@@ -16,11 +16,11 @@ class Span {
   explicit Span(Budget& budget) : budget_(budget) {}
 
   // Adds a vector, and returns whether the span lacked it.
-  bool add(Vector vector) {
+  bool add(IntVector vector) {
     bool grew = false;
     for (std::size_t cell = 0; cell < vector.size(); ++cell) {
       if (vector[cell] == 0) continue;
-      Vector& row = rows_.try_emplace(cell, vector.size()).first->second;
+      IntVector& row = rows_.try_emplace(cell, vector.size()).first->second;
       while (vector[cell] != 0) {
         if (row[cell] != 0) add_multiple(vector, -nearest_quotient(vector[cell], row[cell]), row);
         if (vector[cell] != 0) {
@@ -47,7 +47,7 @@ class Span {
   }
 
   Budget& budget_;
-  std::map<std::size_t, Vector> rows_;  // by first cell
+  std::map<std::size_t, IntVector> rows_;  // by first cell
 };
 
 // The cells that `moves` can fill from the empty table. Sums of the tables that they reach are
@@ -72,21 +72,21 @@ std::vector<bool> fillable(const Moves& moves, std::size_t cells, Budget& budget
 
 }  // namespace
 
-Splitting::Splitting(const Vectors& lattice, const Grading& grading, Budget& budget)
+Splitting::Splitting(const IntVectors& lattice, const Grading& grading, Budget& budget)
     : grading_(grading), budget_(budget) {
   const std::size_t cells = grading.ray.size();
   Sublattice pure(lattice, std::vector<double>(cells, 1), budget);
   for (std::size_t cell = 0; cell < cells; ++cell) {
     if (grading.degree[cell] == 0) continue;
     bounded_.push_back(cell);
-    Vector pivot = pure.intersect(unit_vector(cells, cell));
+    IntVector pivot = pure.intersect(unit_vector(cells, cell));
     if (!pivot.empty()) pivots_.push_back({cell, std::move(pivot)});
   }
   pure.reduce();
   pure_ = std::move(pure).basis();
 }
 
-Vector Splitting::project(const Vector& vector) const { return entries(vector, bounded_); }
+IntVector Splitting::project(const IntVector& vector) const { return entries(vector, bounded_); }
 
 Move Splitting::project(const Move& move) const {
   Move projected;
@@ -98,8 +98,8 @@ Move Splitting::project(const Move& move) const {
   return projected;
 }
 
-Vectors Splitting::projected_lattice() const {
-  Vectors basis;
+IntVectors Splitting::projected_lattice() const {
+  IntVectors basis;
   for (const Pivot& pivot : pivots_) basis.push_back(project(pivot.vector));
   lll_reduce(basis, std::vector<double>(bounded_.size(), 1), budget_);
   return basis;
@@ -108,11 +108,11 @@ Vectors Splitting::projected_lattice() const {
 Moves Splitting::extend(const Moves& moves) const {
   const std::size_t cells = grading_.ray.size();
   budget_.require(8 * static_cast<double>(cells * moves.size()));
-  Vectors vectors;
+  IntVectors vectors;
   for (const Move& move : moves) {
-    Vector wanted(cells);
+    IntVector wanted(cells);
     for (const auto [place, count] : move) wanted[bounded_[place]] = count;
-    Vector& vector = vectors.emplace_back(cells);
+    IntVector& vector = vectors.emplace_back(cells);
     for (const auto& [cell, pivot] : pivots_) {
       if (wanted[cell] == vector[cell]) continue;
       add_multiple(vector, add_product(wanted[cell], -1, vector[cell]) / pivot[cell], pivot);
@@ -124,12 +124,12 @@ Moves Splitting::extend(const Moves& moves) const {
 }
 
 // The lattice points near ever longer stretches of the ray, until one is positive where it is.
-Vector Splitting::short_ray() const {
-  const Vector& ray = grading_.ray;
+IntVector Splitting::short_ray() const {
+  const IntVector& ray = grading_.ray;
   for (std::int64_t divisor = largest_entry(ray); divisor > 1; divisor /= 2) {
-    Vector point = ray;
+    IntVector point = ray;
     for (std::int64_t& entry : point) entry = entry == 0 ? 0 : (entry - 1) / divisor + 1;
-    Vectors rest{point};
+    IntVectors rest{point};
     shorten_by(pure_, rest, budget_);
     add_multiple(point, -1, rest[0]);
     const auto covers = [](std::int64_t old, std::int64_t now) { return old == 0 || now > 0; };
@@ -142,15 +142,15 @@ Vector Splitting::short_ray() const {
 }
 
 Moves Splitting::pure_basis() const {
-  const Vector ray = short_ray();
+  const IntVector ray = short_ray();
   const std::vector<double> scale(ray.size(), 1);
   // The ray has no common factor, so some vector's product with it is 1. The pure vectors that are
   // orthogonal to that one complete the ray to a basis.
-  const Vector dual = Sublattice(identity(ray.size(), budget_), scale, budget_).intersect(ray);
+  const IntVector dual = Sublattice(identity(ray.size(), budget_), scale, budget_).intersect(ray);
   Sublattice others(pure_, scale, budget_);
   others.intersect(dual);
   others.reduce();
-  Vectors basis = std::move(others).basis();
+  IntVectors basis = std::move(others).basis();
   shorten_by({ray}, basis, budget_);
   basis.insert(basis.begin(), ray);
   return sparse(basis);
@@ -168,7 +168,7 @@ std::optional<Move> Splitting::missing_pure_move(const Moves& moves) const {
   }
   Span span(budget_);
   for (const Move& move : pure) span.add(dense(move, cells));
-  for (const Vector& vector : pure_) {
+  for (const IntVector& vector : pure_) {
     if (span.add(vector)) return sparse(vector);
   }
   return std::nullopt;

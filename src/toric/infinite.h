@@ -14,14 +14,14 @@ namespace exactmarkov::toric {
 
 class Splitting {
  public:
-  Splitting(const Vectors& lattice, const Grading& grading, Budget& budget);
+  Splitting(const IntVectors& lattice, const Grading& grading, Budget& budget);
 
-  // Vectors and moves on the bounded cells alone, numbered from 0.
-  Vector project(const Vector& vector) const;
+  // IntVectors and moves on the bounded cells alone, numbered from 0.
+  IntVector project(const IntVector& vector) const;
   Move project(const Move& move) const;
 
   // A short basis of the projection.
-  Vectors projected_lattice() const;
+  IntVectors projected_lattice() const;
 
   // Short lattice vectors that project to `moves`.
   Moves extend(const Moves& moves) const;
@@ -36,16 +36,16 @@ class Splitting {
  private:
   struct Pivot {
     std::size_t cell;  // the first bounded one where the vector is not zero
-    Vector vector;
+    IntVector vector;
   };
 
-  Vector short_ray() const;
+  IntVector short_ray() const;
 
   const Grading& grading_;
   Budget& budget_;
   std::vector<std::size_t> bounded_;
   std::vector<Pivot> pivots_;
-  Vectors pure_;  // a reduced basis
+  IntVectors pure_;  // a reduced basis
 };
 
 }  // namespace exactmarkov::toric

@@ -13,12 +13,12 @@ namespace {
 // Entries may grow by this factor before the basis is reduced again.
 constexpr std::int64_t kGrowth = 64;
 
-Vector products_with(const Vector& row, const Vectors& basis, Budget& budget) {
+IntVector products_with(const IntVector& row, const IntVectors& basis, Budget& budget) {
   std::vector<std::size_t> support;
   for (std::size_t i = 0; i < row.size(); ++i) {
     if (row[i] != 0) support.push_back(i);
   }
-  Vector products(basis.size());
+  IntVector products(basis.size());
   for (std::size_t k = 0; k < basis.size(); ++k) {
     for (const std::size_t i : support) products[k] = add_product(products[k], row[i], basis[k][i]);
   }
@@ -28,8 +28,8 @@ Vector products_with(const Vector& row, const Vectors& basis, Budget& budget) {
 
 }  // namespace
 
-Vector Sublattice::intersect(const Vector& row) {
-  Vector values = products_with(row, basis_, budget_);
+IntVector Sublattice::intersect(const IntVector& row) {
+  IntVector values = products_with(row, basis_, budget_);
   std::vector<std::size_t> active;
   for (std::size_t k = 0; k < basis_.size(); ++k) {
     if (values[k] != 0) active.push_back(k);
@@ -56,7 +56,7 @@ Vector Sublattice::intersect(const Vector& row) {
     active.erase(std::remove_if(active.begin(), active.end(), done), active.end());
   }
 
-  Vector removed = std::move(basis_[active[0]]);
+  IntVector removed = std::move(basis_[active[0]]);
   if (values[active[0]] < 0) negate(removed);
   basis_.erase(basis_.begin() + static_cast<std::ptrdiff_t>(active[0]));
   if (largest / kGrowth >= reduced_size_) reduce();
@@ -65,14 +65,14 @@ Vector Sublattice::intersect(const Vector& row) {
 
 void Sublattice::reduce() {
   lll_reduce(basis_, scale_, budget_);
-  for (const Vector& vector : basis_) {
+  for (const IntVector& vector : basis_) {
     reduced_size_ = std::max(reduced_size_, largest_entry(vector));
   }
 }
 
-Vectors identity(std::size_t cells, Budget& budget) {
+IntVectors identity(std::size_t cells, Budget& budget) {
   budget.require(12 * static_cast<double>(cells * cells));
-  Vectors units;
+  IntVectors units;
   for (std::size_t cell = 0; cell < cells; ++cell) {
     units.push_back(unit_vector(cells, cell));
     budget.spend(cells);
@@ -80,9 +80,9 @@ Vectors identity(std::size_t cells, Budget& budget) {
   return units;
 }
 
-Vectors kernel_basis(const Matrix& matrix, const std::vector<double>& scale, Budget& budget) {
+IntVectors kernel_basis(const Matrix& matrix, const std::vector<double>& scale, Budget& budget) {
   Sublattice kernel(identity(matrix.columns, budget), scale, budget);
-  for (const Vector& row : matrix.rows) kernel.intersect(row);
+  for (const IntVector& row : matrix.rows) kernel.intersect(row);
   kernel.reduce();
   return std::move(kernel).basis();
 }

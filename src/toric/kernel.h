@@ -5,15 +5,15 @@
 #include <utility>
 #include <vector>
 
-#include "toric/budget.h"
-#include "toric/integers.h"
+#include "support/budget.h"
+#include "support/integers.h"
 #include "toric/moves.h"
 
 namespace exactmarkov::toric {
 
 // An integer matrix. Every row has `columns` entries; there may be no rows.
 struct Matrix {
-  Vectors rows;
+  IntVectors rows;
   std::size_t columns;
 };
 
@@ -21,31 +21,31 @@ struct Matrix {
 // multiplies entry i by scale[i] > 0.
 class Sublattice {
  public:
-  Sublattice(Vectors basis, std::vector<double> scale, Budget& budget)
+  Sublattice(IntVectors basis, std::vector<double> scale, Budget& budget)
       : basis_(std::move(basis)), scale_(std::move(scale)), budget_(budget) {}
 
   // Keeps the part that is orthogonal to `row`. Returns a vector that extends the new basis to one
   // of the old lattice and has a positive product with `row`; it is empty if nothing changed.
-  Vector intersect(const Vector& row);
+  IntVector intersect(const IntVector& row);
 
   // LLL-reduces the basis.
   void reduce();
 
-  const Vectors& basis() const& { return basis_; }
-  Vectors basis() && { return std::move(basis_); }
+  const IntVectors& basis() const& { return basis_; }
+  IntVectors basis() && { return std::move(basis_); }
 
  private:
-  Vectors basis_;
+  IntVectors basis_;
   std::vector<double> scale_;
   Budget& budget_;
   std::int64_t reduced_size_ = 1;  // the largest entry after a reduction
 };
 
-Vectors identity(std::size_t cells, Budget& budget);
+IntVectors identity(std::size_t cells, Budget& budget);
 
 // A basis of the integer kernel of any matrix, LLL-reduced in the norm that multiplies entry i by
 // scale[i] > 0.
-Vectors kernel_basis(const Matrix& matrix, const std::vector<double>& scale, Budget& budget);
+IntVectors kernel_basis(const Matrix& matrix, const std::vector<double>& scale, Budget& budget);
 
 // Throws InputError, naming the move and the row, unless every move is in the kernel.
 void check_in_kernel(const Moves& moves, const Matrix& matrix, Budget& budget);

@@ -15,8 +15,8 @@ namespace {
 // until it has them all.
 class Lifting {
  public:
-  Lifting(const Vectors& lattice, const Vector& grading, const Vectors& rows, Budget& budget,
-          std::size_t threads)
+  Lifting(const IntVectors& lattice, const IntVector& grading, const IntVectors& rows,
+          Budget& budget, std::size_t threads)
       : grading_(grading),
         rows_(rows),
         budget_(budget),
@@ -45,7 +45,7 @@ class Lifting {
  private:
   struct Step {
     std::size_t cell;
-    Vector relation;
+    IntVector relation;
   };
 
   // A determined cell if there is one, or else a cell of the row that adds the fewest.
@@ -55,9 +55,9 @@ class Lifting {
       if (degree_[cell] > 0 || !projection_.determines(cell)) continue;
       return {cell, least_relation(span_, grading_, degree_, cell, budget_)};
     }
-    const Vector* start = &grading_;
+    const IntVector* start = &grading_;
     std::size_t fewest = SIZE_MAX;
-    for (const Vector& row : rows_) {
+    for (const IntVector& row : rows_) {
       budget_.spend(2 * cells);
       if (*std::min_element(row.begin(), row.end()) < 0) continue;
       std::size_t added = 0;
@@ -91,19 +91,19 @@ class Lifting {
     return apart;
   }
 
-  const Vector& grading_;
-  const Vectors& rows_;
+  const IntVector& grading_;
+  const IntVectors& rows_;
   Budget& budget_;
   std::size_t threads_;
-  Vectors span_;  // short vectors that span the rows
+  IntVectors span_;  // short vectors that span the rows
   Projection projection_;
-  Vector degree_;
+  IntVector degree_;
   Moves basis_;
 };
 
 }  // namespace
 
-Moves project_and_lift(const Vectors& lattice, const Vector& grading, const Vectors& rows,
+Moves project_and_lift(const IntVectors& lattice, const IntVector& grading, const IntVectors& rows,
                        Budget& budget, std::size_t threads) {
   if (lattice.empty()) return {};
   return Lifting(lattice, grading, rows, budget, threads).run();

@@ -3,14 +3,14 @@
 
 #include <cstddef>
 
-#include "toric/budget.h"
+#include "support/budget.h"
 #include "toric/moves.h"
 
 namespace exactmarkov::toric {
 
 // A minimal Markov basis of the lattice with the basis `lattice`. It is orthogonal to `grading`,
 // which is positive, and to `rows`, which only suggest an order for the cells.
-Moves project_and_lift(const Vectors& lattice, const Vector& grading, const Vectors& rows,
+Moves project_and_lift(const IntVectors& lattice, const IntVector& grading, const IntVectors& rows,
                        Budget& budget, std::size_t threads);
 
 }  // namespace exactmarkov::toric

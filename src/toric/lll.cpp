@@ -13,7 +13,7 @@ constexpr double kSizeBound = 0.501;
 constexpr double kCancellation = 1024;
 constexpr int kMostPasses = 16;
 
-double squared_length(const Vector& vector, const std::vector<double>& scale) {
+double squared_length(const IntVector& vector, const std::vector<double>& scale) {
   double sum = 0;
   for (std::size_t i = 0; i < vector.size(); ++i) {
     const double entry = scale[i] * static_cast<double>(vector[i]);
@@ -24,7 +24,7 @@ double squared_length(const Vector& vector, const std::vector<double>& scale) {
 
 class Reduction {
  public:
-  Reduction(Vectors& basis, const std::vector<double>& scale, Budget& budget)
+  Reduction(IntVectors& basis, const std::vector<double>& scale, Budget& budget)
       : basis_(basis), scale_(scale), budget_(budget), mu_(basis.size()), norms_(basis.size()) {}
 
   void run() {
@@ -117,7 +117,7 @@ class Reduction {
     budget_.spend(4 * (known_ - k));
   }
 
-  Vectors& basis_;
+  IntVectors& basis_;
   const std::vector<double>& scale_;
   Budget& budget_;
   std::vector<std::vector<double>> mu_;  // Gram-Schmidt coefficients, below the diagonal
@@ -127,9 +127,9 @@ class Reduction {
 
 }  // namespace
 
-void lll_reduce(Vectors& basis, const std::vector<double>& scale, Budget& budget) {
-  std::vector<std::pair<double, Vector>> by_length;
-  for (Vector& vector : basis) {
+void lll_reduce(IntVectors& basis, const std::vector<double>& scale, Budget& budget) {
+  std::vector<std::pair<double, IntVector>> by_length;
+  for (IntVector& vector : basis) {
     const double length = squared_length(vector, scale);
     by_length.emplace_back(length, std::move(vector));
   }
@@ -138,11 +138,11 @@ void lll_reduce(Vectors& basis, const std::vector<double>& scale, Budget& budget
   Reduction(basis, scale, budget).run();
 }
 
-void shorten_by(Vectors basis, Vectors& vectors, Budget& budget) {
+void shorten_by(IntVectors basis, IntVectors& vectors, Budget& budget) {
   const std::vector<double> scale(basis[0].size(), 1);
   basis.emplace_back();
   Reduction reduction(basis, scale, budget);
-  for (Vector& vector : vectors) {
+  for (IntVector& vector : vectors) {
     std::swap(vector, basis.back());
     reduction.shorten_last();
     std::swap(vector, basis.back());

@@ -12,19 +12,19 @@
 namespace exactmarkov::toric {
 namespace {
 
-Vectors lattice_of(const Matrix& matrix, Budget& budget) {
+IntVectors lattice_of(const Matrix& matrix, Budget& budget) {
   return kernel_basis(matrix, std::vector<double>(matrix.columns, 1), budget);
 }
 
 Moves lifted_basis(const Matrix& matrix, Budget& budget, std::size_t threads) {
-  const Vectors lattice = lattice_of(matrix, budget);
+  const IntVectors lattice = lattice_of(matrix, budget);
   const Grading grading = find_grading(matrix, sparse(lattice), budget);
   if (grading.is_finite()) {
     return project_and_lift(lattice, grading.degree, matrix.rows, budget, threads);
   }
   const Splitting split(lattice, grading, budget);
-  Vectors rows;
-  for (const Vector& row : matrix.rows) {
+  IntVectors rows;
+  for (const IntVector& row : matrix.rows) {
     const auto is_bounded = [](std::int64_t entry, std::int64_t ray) {
       return entry == 0 || ray == 0;
     };
@@ -46,7 +46,7 @@ Moves markov_basis(const Matrix& matrix, Budget& budget, std::size_t threads) {
   Moves basis;
   std::vector<std::size_t> used;
   for (std::uint32_t cell = 0; cell < matrix.columns; ++cell) {
-    const auto has = [&](const Vector& row) { return row[cell] != 0; };
+    const auto has = [&](const IntVector& row) { return row[cell] != 0; };
     if (std::any_of(matrix.rows.begin(), matrix.rows.end(), has)) {
       used.push_back(cell);
     } else {
@@ -55,7 +55,7 @@ Moves markov_basis(const Matrix& matrix, Budget& budget, std::size_t threads) {
   }
   if (used.empty()) return basis;
   Matrix rest{{}, used.size()};
-  for (const Vector& row : matrix.rows) rest.rows.push_back(entries(row, used));
+  for (const IntVector& row : matrix.rows) rest.rows.push_back(entries(row, used));
   std::optional<Moves> found = decomposable_basis(rest, budget);
   if (!found) found = lifted_basis(rest, budget, threads);
   arrange(*found, budget);

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "toric/budget.h"
+#include "support/budget.h"
 #include "toric/kernel.h"
 #include "toric/moves.h"
 

@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "toric/integers.h"
+#include "support/integers.h"
 
 namespace exactmarkov::toric {
 
@@ -32,7 +32,7 @@ inline std::int32_t narrow(std::int64_t count) {
   return static_cast<std::int32_t>(count);
 }
 
-inline Move sparse(const Vector& vector) {
+inline Move sparse(const IntVector& vector) {
   Move move;
   for (std::uint32_t cell = 0; cell < vector.size(); ++cell) {
     if (vector[cell] != 0) move.push_back({cell, narrow(vector[cell])});
@@ -40,14 +40,14 @@ inline Move sparse(const Vector& vector) {
   return move;
 }
 
-inline Moves sparse(const Vectors& vectors) {
+inline Moves sparse(const IntVectors& vectors) {
   Moves moves;
-  for (const Vector& vector : vectors) moves.push_back(sparse(vector));
+  for (const IntVector& vector : vectors) moves.push_back(sparse(vector));
   return moves;
 }
 
-inline Vector dense(const Move& move, std::size_t cells) {
-  Vector vector(cells);
+inline IntVector dense(const Move& move, std::size_t cells) {
+  IntVector vector(cells);
   for (const auto [cell, count] : move) vector[cell] = count;
   return vector;
 }
@@ -87,7 +87,7 @@ inline Move add_moves(const Move& a, std::int64_t factor, const Move& b) {
 }
 
 template <class Terms>
-std::int64_t weigh(const Terms& terms, const Vector& weights) {
+std::int64_t weigh(const Terms& terms, const IntVector& weights) {
   std::int64_t sum = 0;
   for (const Term& term : terms) sum = add_product(sum, term.count, weights[term.cell]);
   return sum;

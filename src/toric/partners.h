@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "toric/budget.h"
+#include "support/budget.h"
 #include "toric/rules.h"
 
 namespace exactmarkov::toric {
@@ -14,7 +14,7 @@ namespace exactmarkov::toric {
 // is found strikes out its multiples, a block of rules at a time. Scratch space for one thread.
 class Partners {
  public:
-  Partners(const Rules& rules, const Vector& degree, Meter& meter)
+  Partners(const Rules& rules, const IntVector& degree, Meter& meter)
       : rules_(rules),
         degree_(degree),
         meter_(meter),
@@ -50,7 +50,7 @@ class Partners {
   bool divides(const Product& a, const Product& b) const;
 
   const Rules& rules_;
-  const Vector& degree_;
+  const IntVector& degree_;
   Meter& meter_;
   Point lead_;
   std::vector<const Block*> own_;     // for each cell of the lead, the rules that have it too

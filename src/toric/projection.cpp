@@ -8,18 +8,18 @@
 namespace exactmarkov::toric {
 namespace {
 
-void append(Move& move, const Vector& vector, std::size_t offset) {
+void append(Move& move, const IntVector& vector, std::size_t offset) {
   for (const auto [place, count] : sparse(vector)) {
     move.push_back({static_cast<std::uint32_t>(offset + place), count});
   }
 }
 
 // A short positive vector of the lattice that has the reduced square `basis`.
-Vector positive_vector(const Vectors& basis, Budget& budget) {
+IntVector positive_vector(const IntVectors& basis, Budget& budget) {
   for (std::int64_t target = 1;; target = add_product(0, 2, target)) {
-    Vectors rests{Vector(basis.size(), -target)};
+    IntVectors rests{IntVector(basis.size(), -target)};
     shorten_by(basis, rests, budget);
-    add_multiple(rests[0], target, Vector(basis.size(), 1));
+    add_multiple(rests[0], target, IntVector(basis.size(), 1));
     if (*std::min_element(rests[0].begin(), rests[0].end()) > 0) return rests[0];
   }
 }
@@ -28,10 +28,10 @@ Vector positive_vector(const Vectors& basis, Budget& budget) {
 
 bool Projection::determines(std::size_t cell) const {
   return std::all_of(hidden_.basis().begin(), hidden_.basis().end(),
-                     [&](const Vector& vector) { return vector[cell] == 0; });
+                     [&](const IntVector& vector) { return vector[cell] == 0; });
 }
 
-Vector Projection::view(const Vector& vector) const { return entries(vector, cells_); }
+IntVector Projection::view(const IntVector& vector) const { return entries(vector, cells_); }
 
 bool Projection::add_free(const std::vector<std::size_t>& cells, Moves& basis) {
   const std::size_t old_cells = cells_.size();
@@ -42,16 +42,16 @@ bool Projection::add_free(const std::vector<std::size_t>& cells, Moves& basis) {
 
   // The new pivots span the moves that are zero in the old cells. With one move that is positive in
   // all the new cells, which raises any path clear of their constraints, they complete the basis.
-  Vectors added;
+  IntVectors added;
   for (std::size_t k = pivots_.size() - cells.size(); k < pivots_.size(); ++k) {
     added.push_back(entries(pivots_[k].vector, cells));
   }
   lll_reduce(added, std::vector<double>(cells.size(), 1), budget_);
-  Vectors extensions = extend(basis, old_cells);
+  IntVectors extensions = extend(basis, old_cells);
   shorten_by(added, extensions, budget_);
   for (std::size_t m = 0; m < basis.size(); ++m) append(basis[m], extensions[m], old_cells);
   added.push_back(positive_vector(added, budget_));
-  for (const Vector& vector : added) append(basis.emplace_back(), vector, old_cells);
+  for (const IntVector& vector : added) append(basis.emplace_back(), vector, old_cells);
   return false;
 }
 
@@ -61,13 +61,13 @@ std::int64_t Projection::add_pivot(std::size_t cell) {
   return pivots_.back().vector[cell];
 }
 
-Vectors Projection::extend(const Moves& moves, std::size_t known) const {
-  Vectors rows;
+IntVectors Projection::extend(const Moves& moves, std::size_t known) const {
+  IntVectors rows;
   for (const Pivot& pivot : pivots_) rows.push_back(view(pivot.vector));
   budget_.spend(rows.size() * cells_.size());
-  Vectors extensions;
+  IntVectors extensions;
   for (const Move& move : moves) {
-    Vector rest(cells_.size());  // the lattice vector found so far, minus the move
+    IntVector rest(cells_.size());  // the lattice vector found so far, minus the move
     for (const auto [place, count] : move) rest[place] = -count;
     for (std::size_t k = 0; k < rows.size(); ++k) {
       const std::size_t place = pivots_[k].place;
@@ -80,8 +80,8 @@ Vectors Projection::extend(const Moves& moves, std::size_t known) const {
   return extensions;
 }
 
-void Projection::add_determined(std::size_t cell, const Vector& relation, Moves& moves) {
-  const Vector weights = view(relation);
+void Projection::add_determined(std::size_t cell, const IntVector& relation, Moves& moves) {
+  const IntVector weights = view(relation);
   const auto place = static_cast<std::uint32_t>(cells_.size());
   for (Move& move : moves) {
     const std::int64_t entry = -weigh(move, weights) / relation[cell];

@@ -11,7 +11,7 @@ namespace exactmarkov::toric {
 
 class Projection {
  public:
-  Projection(const Vectors& lattice, std::size_t cells, Budget& budget)
+  Projection(const IntVectors& lattice, std::size_t cells, Budget& budget)
       : hidden_(lattice, std::vector<double>(cells, 1), budget), size_(cells), budget_(budget) {}
 
   const std::vector<std::size_t>& cells() const { return cells_; }
@@ -26,22 +26,22 @@ class Projection {
 
   // Lists a cell that `relation`, which the lattice is orthogonal to, determines, and gives `moves`
   // their entries in it.
-  void add_determined(std::size_t cell, const Vector& relation, Moves& moves);
+  void add_determined(std::size_t cell, const IntVector& relation, Moves& moves);
 
   // The entries in the listed cells.
-  Vector view(const Vector& vector) const;
+  IntVector view(const IntVector& vector) const;
 
  private:
   struct Pivot {
     std::size_t place;  // of its first non-zero entry, which is positive
-    Vector vector;
+    IntVector vector;
   };
 
   // Lists a cell that is not determined. Returns the least positive entry that a hidden vector had.
   std::int64_t add_pivot(std::size_t cell);
 
   // For moves of the first `known` cells, entries in the others that make them lattice vectors.
-  Vectors extend(const Moves& moves, std::size_t known) const;
+  IntVectors extend(const Moves& moves, std::size_t known) const;
 
   // With `hidden_`, a basis of the lattice in echelon form.
   std::vector<Pivot> pivots_;

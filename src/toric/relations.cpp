@@ -12,28 +12,28 @@ namespace {
 using Cells = std::vector<std::size_t>;
 
 // Cuts the span of `rows` down to its vectors that are zero at `cell`.
-void eliminate(Vectors& rows, std::size_t cell, Budget& budget) {
+void eliminate(IntVectors& rows, std::size_t cell, Budget& budget) {
   const auto found =
-      std::find_if(rows.begin(), rows.end(), [&](const Vector& row) { return row[cell] != 0; });
+      std::find_if(rows.begin(), rows.end(), [&](const IntVector& row) { return row[cell] != 0; });
   budget.spend(rows.size());
   if (found == rows.end()) return;
-  const Vector pivot = std::move(*found);
+  const IntVector pivot = std::move(*found);
   rows.erase(found);
-  for (Vector& row : rows) cancel(row, pivot, cell, budget);
+  for (IntVector& row : rows) cancel(row, pivot, cell, budget);
 }
 
 // Caratheodory's construction: moves `relation` within the span of `rows`, staying non-negative on
 // `cells`, until its support there is minimal. The rows that remain are zero on `cells`.
-void purify(Vector& relation, Vectors& rows, const Cells& cells, Budget& budget) {
+void purify(IntVector& relation, IntVectors& rows, const Cells& cells, Budget& budget) {
   for (const std::size_t cell : cells) {
     if (relation[cell] == 0) eliminate(rows, cell, budget);
   }
   for (const std::size_t probe : cells) {
     while (true) {
       const auto found = std::find_if(rows.begin(), rows.end(),
-                                      [&](const Vector& row) { return row[probe] != 0; });
+                                      [&](const IntVector& row) { return row[probe] != 0; });
       if (found == rows.end()) break;
-      Vector& row = *found;
+      IntVector& row = *found;
       if (row[probe] < 0) negate(row);
       std::size_t first = probe;  // to reach zero
       for (const std::size_t cell : cells) {
@@ -51,12 +51,12 @@ void purify(Vector& relation, Vectors& rows, const Cells& cells, Budget& budget)
 
 }  // namespace
 
-Vector least_relation(Vectors rows, Vector start, const Vector& degree, std::size_t cell,
-                      Budget& budget) {
+IntVector least_relation(IntVectors rows, IntVector start, const IntVector& degree,
+                         std::size_t cell, Budget& budget) {
   Cells inside;
   Cells outside;
   for (std::size_t i = 0; i < degree.size(); ++i) (degree[i] > 0 ? inside : outside).push_back(i);
-  Vector relation = std::move(start);
+  IntVector relation = std::move(start);
   eliminate(rows, cell, budget);
   purify(relation, rows, outside, budget);
 
@@ -67,7 +67,7 @@ Vector least_relation(Vectors rows, Vector start, const Vector& degree, std::siz
   }
   combine(relation, 1, -times, degree);
   try {
-    Vector smaller = relation;
+    IntVector smaller = relation;
     purify(smaller, rows, inside, budget);
     return smaller;
   } catch (const LimitError&) {

@@ -3,8 +3,8 @@
 
 #include <cstddef>
 
-#include "toric/budget.h"
-#include "toric/integers.h"
+#include "support/budget.h"
+#include "support/integers.h"
 
 namespace exactmarkov::toric {
 
@@ -12,7 +12,7 @@ namespace exactmarkov::toric {
 // is positive where degree[cell] is 0. Returns a non-negative vector of the row space that is
 // positive at `cell`, and whose support among the cells of degree 0 is minimal and within that of
 // `start`.
-Vector least_relation(Vectors rows, Vector start, const Vector& degree, std::size_t cell,
-                      Budget& budget);
+IntVector least_relation(IntVectors rows, IntVector start, const IntVector& degree,
+                         std::size_t cell, Budget& budget);
 
 }  // namespace exactmarkov::toric

@@ -1,4 +1,4 @@
-// The posterior that the chains sample. vignette("methods-dags") says why they are valid.
+// The posterior that the chains sample. vignette("methods-chains") says why they are valid.
 #pragma once
 
 #include <cstdint>

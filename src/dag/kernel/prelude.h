@@ -16,8 +16,8 @@
 #include <utility>
 #include <vector>
 
-#include "dag/footprint.h"
-#include "dag/sums.h"
+#include "dag/sum/footprint.h"
+#include "dag/sum/sums.h"
 #include "support/errors.h"
 #include "support/schedule.h"
 

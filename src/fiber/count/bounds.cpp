@@ -16,7 +16,7 @@ namespace {
 // Finds whole tables with one cell in a given range. Scratch space for one thread.
 class Finder {
  public:
-  Finder(const Fiber& fiber, toric::Budget& budget)
+  Finder(const Fiber& fiber, Budget& budget)
       : fiber_(fiber), totals_(row_totals(fiber)), found_(fiber), simplex_(fiber, budget) {}
 
   // Valid until the next call; null if there is no such table.
@@ -145,7 +145,7 @@ int furthest(std::size_t cell, int sign, int limit, Finder& finder, Seen& seen) 
 
 }  // namespace
 
-Bounds sharp_bounds(const Fiber& fiber, toric::Budget& budget, std::size_t threads) {
+Bounds sharp_bounds(const Fiber& fiber, Budget& budget, std::size_t threads) {
   Bounds bounds{fiber.observed, fiber.observed};
   budget.monitor().begin("Bounding the cells", fiber.observed.size());
   for (const Part& part : split(fiber)) {

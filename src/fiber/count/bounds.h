@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "fiber/table/search.h"
-#include "toric/budget.h"
+#include "fiber/tree/search.h"
+#include "support/budget.h"
 
 namespace exactmarkov::fiber::count {
 
@@ -15,6 +15,6 @@ struct Bounds {
 };
 
 // Each bound is reached by a table that was checked in whole numbers, and proved not to be passed.
-Bounds sharp_bounds(const Fiber& fiber, toric::Budget& budget, std::size_t threads);
+Bounds sharp_bounds(const Fiber& fiber, Budget& budget, std::size_t threads);
 
 }  // namespace exactmarkov::fiber::count

@@ -8,7 +8,7 @@
 
 #include "fiber/count/key_table.h"
 #include "fiber/count/paths.h"
-#include "fiber/table/search.h"
+#include "fiber/tree/search.h"
 
 namespace exactmarkov::fiber::count {
 

@@ -7,7 +7,7 @@
 
 #include "fiber/chain.h"
 #include "fiber/count/allowance.h"
-#include "fiber/table/search.h"
+#include "fiber/tree/search.h"
 
 namespace exactmarkov::fiber::count {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "fiber/table/search.h"
+#include "fiber/tree/search.h"
 #include "support/parallel.h"
 
 namespace exactmarkov::fiber::count {

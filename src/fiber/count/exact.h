@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "fiber/count/allowance.h"
-#include "fiber/table/search.h"
+#include "fiber/tree/search.h"
 
 namespace exactmarkov::fiber::count {
 

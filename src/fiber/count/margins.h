@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "fiber/table/search.h"
+#include "fiber/tree/search.h"
 
 namespace exactmarkov::fiber::count {
 

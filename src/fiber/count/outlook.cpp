@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "fiber/count/parts.h"
-#include "toric/integers.h"
+#include "support/integers.h"
 
 namespace exactmarkov::fiber::count {
 namespace {
@@ -77,7 +77,7 @@ void Outlook::add_tails(Line row, const std::vector<Share*>& shares, double affo
       for (const double p : law) tail.table.push_back(static_cast<float>(std::log(p)));
       if (k > 0) law = convolve(law, cell, value, total);
     }
-    room = std::min(total, toric::add_product(room, value, cell.upper));
+    room = std::min(total, add_product(room, value, cell.upper));
     sum.mean += cell.mean * value;
     sum.variance += std::max(0.0, tilted_moments(cell.rate, cell.upper).variance) * value * value;
   }
@@ -100,8 +100,8 @@ void Outlook::add_equations(const Fiber& fiber, const Monitor& monitor) {
     std::int64_t total = 0;
     std::int64_t reach = 0;  // only to check that no partial sum can overflow
     for (const auto [cell, weight] : equation) {
-      total = toric::add_product(total, weight, fiber.observed[cell]);
-      reach = toric::add_product(reach, 2 * std::abs(weight), fiber.upper[cell]);
+      total = add_product(total, weight, fiber.observed[cell]);
+      reach = add_product(reach, 2 * std::abs(weight), fiber.upper[cell]);
       if (cell != static_cast<int>(k)) cells[cell].equations.push_back({row, weight});
     }
     cells[k].determining = {row, equation.back().weight};

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "toric/components.h"
-#include "toric/integers.h"
+#include "support/components.h"
+#include "support/integers.h"
 
 namespace exactmarkov::fiber::count {
 namespace {
@@ -38,7 +38,7 @@ std::vector<std::int64_t> row_totals(const Fiber& fiber) {
   std::vector<std::int64_t> totals(fiber.design.width());
   for (std::size_t cell = 0; cell < fiber.observed.size(); ++cell) {
     for (const auto [row, value] : fiber.design[cell]) {
-      totals[row] = toric::add_product(totals[row], value, fiber.observed[cell]);
+      totals[row] = add_product(totals[row], value, fiber.observed[cell]);
     }
   }
   return totals;
@@ -58,7 +58,7 @@ std::vector<int> implied_upper(const Fiber& fiber) {
 std::vector<Part> split(const Fiber& fiber) {
   const std::vector<int> upper = implied_upper(fiber);
   const std::size_t cells = upper.size();
-  toric::Components linked(cells + fiber.design.width());
+  Components linked(cells + fiber.design.width());
   for (std::size_t cell = 0; cell < cells; ++cell) {
     if (upper[cell] == 0) continue;
     for (const Entry entry : fiber.design[cell]) linked.join(cell, cells + entry.index);

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "fiber/table/search.h"
+#include "fiber/tree/search.h"
 
 namespace exactmarkov::fiber::count {
 

@@ -11,7 +11,7 @@
 
 #include "fiber/count/allowance.h"
 #include "fiber/count/naturals.h"
-#include "fiber/table/search.h"
+#include "fiber/tree/search.h"
 #include "support/random.h"
 
 namespace exactmarkov::fiber::count {

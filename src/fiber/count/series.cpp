@@ -8,7 +8,7 @@
 namespace exactmarkov::fiber::count {
 namespace {
 
-constexpr unsigned kBitsPerModulus = 62;
+constexpr unsigned kSeriesModulusBits = 62;
 
 std::uint64_t add(std::uint64_t a, std::uint64_t b, std::uint64_t modulus) {
   return std::min(a + b, a + b - modulus);
@@ -44,7 +44,7 @@ double Series::moduli() const {
   for (std::size_t k = 0; k + 1 < columns_.size(); ++k) {
     bound += log_compositions(columns_[k], static_cast<double>(rows_.size()));
   }
-  return std::floor(bound / std::log(2.0) / (kBitsPerModulus - 1)) + 1;
+  return std::floor(bound / std::log(2.0) / (kSeriesModulusBits - 1)) + 1;
 }
 
 double Series::work() const {
@@ -112,7 +112,7 @@ std::uint64_t Series::residue(std::uint64_t modulus, const Monitor& monitor) con
 
 Naturals::Id Series::count(Naturals& numbers, const Workers& workers) const {
   const auto wanted = static_cast<std::size_t>(moduli());
-  const Residues moduli = coprime_moduli(wanted, kBitsPerModulus);
+  const Residues moduli = coprime_moduli(wanted, kSeriesModulusBits);
   Residues residues(wanted);
   parallel_for(wanted, workers, [&](std::size_t task, std::size_t /*worker*/) {
     residues[task] = residue(moduli[task], workers.monitor);

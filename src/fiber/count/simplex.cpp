@@ -16,7 +16,7 @@ constexpr int kMostRestarts = 3;
 
 }  // namespace
 
-Simplex::Simplex(const Fiber& fiber, toric::Budget& budget)
+Simplex::Simplex(const Fiber& fiber, Budget& budget)
     : fiber_(fiber),
       budget_(budget),
       totals_(row_totals(fiber)),

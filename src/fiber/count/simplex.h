@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "fiber/table/search.h"
-#include "toric/budget.h"
+#include "fiber/tree/search.h"
+#include "support/budget.h"
 
 namespace exactmarkov::fiber::count {
 
@@ -15,7 +15,7 @@ namespace exactmarkov::fiber::count {
 // afresh from the design.
 class Simplex {
  public:
-  Simplex(const Fiber& fiber, toric::Budget& budget);
+  Simplex(const Fiber& fiber, Budget& budget);
 
   int lower(std::size_t cell) const { return lower_[cell]; }
   int upper(std::size_t cell) const { return upper_[cell]; }
@@ -35,7 +35,7 @@ class Simplex {
   bool is_disproved_by(const double* multipliers) const;
 
   const Fiber& fiber_;
-  toric::Budget& budget_;
+  Budget& budget_;
   std::vector<std::int64_t> totals_;
   // The columns are the cells, and then a slack for each row, which is bounded by 0 on both sides.
   std::size_t cells_;

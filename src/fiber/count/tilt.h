@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "fiber/table/search.h"
+#include "fiber/tree/search.h"
 #include "support/monitor.h"
 
 namespace exactmarkov::fiber::count {

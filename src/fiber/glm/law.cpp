@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <numeric>
 
-#include "dag/big.h"
 #include "fiber/glm/trellis.h"
+#include "support/big.h"
 
 namespace exactmarkov::glm {
 namespace {
-
-using dag::Big;
 
 // What the paths from a state to the end add to the gap: at most `count` values, which run from
 // `low` to `high` and differ by multiples of `stride`.
@@ -59,8 +57,7 @@ bool is_dense(std::int64_t range, double terms) { return static_cast<double>(ran
 
 // Charges the budget for the whole sum before any of it is done. Returns a bound on the number of
 // terms of each level.
-std::vector<std::size_t> charge(const Patterns& patterns, const Trellis& trellis,
-                                toric::Budget& budget) {
+std::vector<std::size_t> charge(const Patterns& patterns, const Trellis& trellis, Budget& budget) {
   std::vector<std::size_t> sizes(patterns.size() + 1, 1);
   std::vector<Spread> later{{0, 0, 0, 1}};
   for (std::size_t row = patterns.size(); row-- > 0;) {
@@ -180,7 +177,7 @@ class LevelSum {
 
 }  // namespace
 
-Law exact_law(const Patterns& patterns, toric::Budget& budget) {
+Law exact_law(const Patterns& patterns, Budget& budget) {
   const Trellis trellis = build_trellis(patterns, budget);
   const std::vector<std::size_t> sizes = charge(patterns, trellis, budget);
   budget.monitor().begin("Summing over the fiber", patterns.size());

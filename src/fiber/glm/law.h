@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "fiber/glm/patterns.h"
-#include "toric/budget.h"
+#include "support/budget.h"
 
 namespace exactmarkov::glm {
 
@@ -15,6 +15,6 @@ struct Law {
 };
 
 // That of the first target. Throws LimitError past the budget.
-Law exact_law(const Patterns& patterns, toric::Budget& budget);
+Law exact_law(const Patterns& patterns, Budget& budget);
 
 }  // namespace exactmarkov::glm

@@ -151,15 +151,15 @@ void Moves::find_basis(const Patterns& patterns, Monitor& monitor) {
     Integers& row = equations.rows.emplace_back();
     for (const Class& each : classes_) row.push_back(patterns[each.rows[0]].nuisance[k]);
   }
-  toric::Budget budget({}, monitor);
-  toric::Vectors basis;
+  Budget budget({}, monitor);
+  IntVectors basis;
   try {
     basis = toric::kernel_basis(equations, std::vector<double>(classes_.size(), 1), budget);
   } catch (const LimitError&) {
     return;
   }
   for (const Integers& vector : basis) {
-    if (toric::largest_entry(vector) > INT32_MAX) continue;
+    if (largest_entry(vector) > INT32_MAX) continue;
     Move& move = basis_.emplace_back();
     for (std::size_t c = 0; c < vector.size(); ++c) {
       if (vector[c] != 0) move.push_back({c, vector[c]});

@@ -72,7 +72,7 @@ Integers opening_totals(const Patterns& patterns) {
 
 }  // namespace
 
-Trellis build_trellis(const Patterns& patterns, toric::Budget& budget) {
+Trellis build_trellis(const Patterns& patterns, Budget& budget) {
   Integers state = first_state(patterns);
   const std::size_t width = state.size();
   const Integers totals = opening_totals(patterns);

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "fiber/glm/patterns.h"
-#include "toric/budget.h"
+#include "support/budget.h"
 
 namespace exactmarkov::glm {
 
@@ -29,6 +29,6 @@ struct Trellis {
 };
 
 // Throws LimitError past the budget.
-Trellis build_trellis(const Patterns& patterns, toric::Budget& budget);
+Trellis build_trellis(const Patterns& patterns, Budget& budget);
 
 }  // namespace exactmarkov::glm

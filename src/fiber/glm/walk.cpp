@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "score/gamma.h"
+#include "support/gamma.h"
 
 namespace exactmarkov::glm {
 
@@ -17,7 +17,7 @@ Walk::Walk(Patterns patterns, const std::vector<double>& variances, Monitor& mon
     : patterns_(std::move(patterns)), moves_(patterns_, monitor), log_factorials_(4096) {
   for (const double variance : variances) precisions_.push_back(1 / variance);
   for (std::size_t k = 2; k < log_factorials_.size(); ++k) {
-    log_factorials_[k] = score::log_rising(1, static_cast<double>(k));
+    log_factorials_[k] = log_rising(1, static_cast<double>(k));
   }
 }
 
@@ -28,8 +28,8 @@ double Walk::log_rise(const Pattern& pattern, std::int64_t from, std::int64_t to
       return log_factorials_[static_cast<std::size_t>(above)] -
              log_factorials_[static_cast<std::size_t>(below)];
     }
-    const double size = score::log_rising(static_cast<double>(std::min(above, below) + 1),
-                                          static_cast<double>(std::abs(above - below)));
+    const double size = log_rising(static_cast<double>(std::min(above, below) + 1),
+                                   static_cast<double>(std::abs(above - below)));
     return above > below ? size : -size;
   };
   if (std::isinf(pattern.trials)) return log_ratio(from, to);

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include "score/gamma.h"
+#include "support/gamma.h"
 
 namespace exactmarkov::fiber::graph {
 
@@ -14,13 +14,12 @@ inline double log_factorial(double count) {
   constexpr std::size_t kListed = 4096;
   static const auto listed = [] {
     std::array<double, kListed> values{};
-    for (std::size_t i = 2; i < kListed; ++i)
-      values[i] = score::log_rising(1, static_cast<double>(i));
+    for (std::size_t i = 2; i < kListed; ++i) values[i] = log_rising(1, static_cast<double>(i));
     return values;
   }();
   if (count < kListed) return listed[static_cast<std::size_t>(count)];
   constexpr double kLogRootTwoPi = 0.9189385332046728;
-  return (count + 0.5) * std::log(count) - count + kLogRootTwoPi + score::stirling_remainder(count);
+  return (count + 0.5) * std::log(count) - count + kLogRootTwoPi + stirling_remainder(count);
 }
 
 }  // namespace exactmarkov::fiber::graph

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "fiber/chain.h"
-#include "fiber/table/sparse.h"
 #include "fiber/table/statistics.h"
+#include "fiber/tree/sparse.h"
 
 namespace exactmarkov::fiber {
 

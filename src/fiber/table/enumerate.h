@@ -1,9 +1,9 @@
 // Every table of a fiber.
 #pragma once
 
-#include "fiber/table/search.h"
 #include "fiber/table/statistics.h"
 #include "fiber/tally.h"
+#include "fiber/tree/search.h"
 #include "support/monitor.h"
 
 namespace exactmarkov::fiber {

@@ -6,7 +6,7 @@
 
 #include "fiber/chain.h"
 #include "fiber/table/normal.h"
-#include "fiber/table/sparse.h"
+#include "fiber/tree/sparse.h"
 #include "support/monitor.h"
 
 namespace exactmarkov::fiber {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "fiber/table/sparse.h"
+#include "fiber/tree/sparse.h"
 #include "support/monitor.h"
 
 namespace exactmarkov::fiber {

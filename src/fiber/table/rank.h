@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "fiber/table/sparse.h"
+#include "fiber/tree/sparse.h"
 #include "support/monitor.h"
 
 namespace exactmarkov::fiber {

@@ -10,7 +10,7 @@
 #include "fiber/chain.h"
 #include "fiber/table/counts.h"
 #include "fiber/table/measures.h"
-#include "fiber/table/sparse.h"
+#include "fiber/tree/sparse.h"
 
 namespace exactmarkov::fiber {
 

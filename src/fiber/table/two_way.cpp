@@ -14,7 +14,7 @@ constexpr double kNegligible = 36.8;  // nats below the data's probability: 1e-1
 constexpr double kDeepest = 750;      // past any p-value that a double holds
 constexpr double kUnit = 1e100;       // the weight of certainty, which keeps the deepest in range
 constexpr double kLargestUnpruned = 2e4;
-constexpr std::size_t kMostCells = 2000;  // bounds the recursion's depth
+constexpr std::size_t kMostTwoWayCells = 2000;  // bounds the recursion's depth
 
 // How many nats below certainty a branch can still matter.
 double depth_needed(const TwoWay& table) {
@@ -225,7 +225,7 @@ std::vector<double> TwoWay::independent_fit() const {
 
 bool sum_two_way(const TwoWay& table, const TableFit& fit, bool prune, double max_tables,
                  const TakeLine& take, const Monitor& monitor) {
-  if (table.counts.size() > kMostCells) return false;
+  if (table.counts.size() > kMostTwoWayCells) return false;
   const double least = std::exp(std::log(kUnit) - (prune ? depth_needed(table) : kDeepest));
   return Descent(table, fit, least, max_tables, take, monitor)
       .fill(0, table.columns[0], table.total, kUnit);

@@ -11,7 +11,7 @@
 namespace exactmarkov::fiber {
 namespace {
 
-constexpr int kIterations = 40;
+constexpr int kVarianceIterations = 40;
 
 struct Moments {
   double mean;
@@ -51,7 +51,7 @@ std::vector<double> cell_variances(const Fiber& fiber, const std::vector<double>
   std::vector<double> variance(size);
   std::vector<double> response(size);
   for (std::size_t cell = 0; cell < size; ++cell) log_rate[cell] = std::log(mean[cell]);
-  for (int iteration = 0; iteration < kIterations; ++iteration) {
+  for (int iteration = 0; iteration < kVarianceIterations; ++iteration) {
     for (std::size_t cell = 0; cell < size; ++cell) {
       const Moments moments = truncated_poisson(log_rate[cell], fiber.upper[cell]);
       variance[cell] = moments.variance;

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "fiber/table/search.h"
+#include "fiber/tree/search.h"
 #include "support/monitor.h"
 
 namespace exactmarkov::fiber {

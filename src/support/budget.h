@@ -1,0 +1,83 @@
+// The time, memory and counted work that one computation may use.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <limits>
+#include <utility>
+
+#include "support/monitor.h"
+
+namespace exactmarkov {
+
+struct Limits {
+  double seconds = std::numeric_limits<double>::infinity();
+  double bytes = std::numeric_limits<double>::infinity();
+  // In units of about a nanosecond. The count is the same on every machine and at any number of
+  // threads, so whether this limit is met is reproducible.
+  double work = std::numeric_limits<double>::infinity();
+};
+
+// Every member may be called from any thread.
+class Budget {
+ public:
+  Budget(const Limits& limits, Monitor& monitor) : limits_(limits), monitor_(monitor) {}
+
+  // Records work. Throws LimitError past the limit on work or time, and Cancelled on request.
+  void spend(std::uint64_t work) {
+    const std::uint64_t before = spent_.fetch_add(work, std::memory_order_relaxed);
+    if (static_cast<double>(before + work) > limits_.work) {
+      throw LimitError("The computation needs more work than it was allowed.");
+    }
+    if ((before ^ (before + work)) < kWorkBetweenChecks) return;
+    check();
+  }
+
+  // Throws LimitError past the limit on time, and Cancelled on request.
+  void check() const {
+    monitor_.check();
+    if (std::chrono::duration<double>(Clock::now() - start_).count() > limits_.seconds) {
+      throw LimitError("The computation did not finish within `time_limit`.");
+    }
+  }
+
+  // Throws LimitError unless `bytes` may be held at once.
+  void require(double bytes) const {
+    if (bytes > limits_.bytes) throw LimitError("The computation needs more than `memory`.");
+  }
+
+  Monitor& monitor() const { return monitor_; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::uint64_t kWorkBetweenChecks = 1U << 18U;
+
+  Limits limits_;
+  Monitor& monitor_;
+  Clock::time_point start_ = Clock::now();
+  std::atomic<std::uint64_t> spent_{0};
+};
+
+// One thread's account with a Budget, for steps too small to report one by one.
+class Meter {
+ public:
+  explicit Meter(Budget& budget) : budget_(budget) {}
+
+  void settle() { budget_.spend(std::exchange(work, 0)); }
+
+  // Settles, and checks the clock, once in many calls.
+  void poll() {
+    if (++polls_ % 1024 != 0) return;
+    settle();
+    budget_.check();
+  }
+
+  std::uint64_t work = 0;  // not yet settled
+
+ private:
+  Budget& budget_;
+  std::uint32_t polls_ = 0;
+};
+
+}  // namespace exactmarkov
