@@ -1,13 +1,17 @@
 # Calls `binding(..., session)`, a C++ function that passes `session` on to run_watched().
-# Draws the progress bar.
+# Draws the progress bar, and stops the work as within_time_limit() asks.
 run_core <- function(binding, ..., threads = 1L, progress = FALSE, call = caller_env()) {
-  report <- function(stage, fraction) NULL
   if (progress) {
     bar <- cli::cli_progress_bar(
       format = "{cli::pb_status} {cli::pb_bar} {cli::pb_percent} {cli::pb_elapsed}",
       total = 1000, auto_terminate = FALSE
     )
-    report <- function(stage, fraction) {
+  }
+  report <- function(stage, fraction) {
+    if (clock$is_strict) {
+      check_time_limit(call)
+    }
+    if (progress) {
       cli::cli_progress_update(set = floor(1000 * fraction), status = stage, id = bar)
     }
   }

@@ -49,10 +49,6 @@ scores_as_lists <- function(scores, prior, call) {
   }, scores$sets, family_log_weights(scores, prior, call))
 }
 
-elapsed_seconds <- function() {
-  proc.time()[["elapsed"]]
-}
-
 seconds_left <- function(sampler) {
   sampler$run$deadline - elapsed_seconds()
 }

@@ -51,7 +51,7 @@ dag_consensus <- function(fit, ..., threshold = 0.5, n = 1000, memory = NULL, th
   new_graph(fit$nodes, dag, c(graph_annotations(fit, dag), fields), "exactmarkov_consensus")
 }
 
-# As src/dag/consensus/consensus.h describes it. A feature of probability p costs threshold (1 - p) if it
+# As src/dag/consensus/ describes it. A feature of probability p costs threshold (1 - p) if it
 # is taken and (1 - threshold) p if it is not, so taking it adds threshold - p.
 consensus_loss <- function(fit, threshold, known) {
   edges <- engine_edges(fit)$probability

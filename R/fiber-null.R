@@ -22,7 +22,7 @@ fiber_null <- function(test) {
   check_class(test, "fiber_test", "a result of `fiber_test()`")$null
 }
 
-# The value of fiber_null(), from the `law` of wrap_census() in src/bindings/fiber/fiber.cpp. `size` is each
+# The value of fiber_null(), from the `law` of wrap_census() in the bindings. `size` is each
 # statistic's effective number of draws.
 fiber_law <- function(law, rows, size = Inf) {
   is_tie <- fiber_side(law, rows) == 0

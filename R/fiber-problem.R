@@ -1,7 +1,7 @@
 # The seam between the exact tests and the models that they serve. fiber_test() and its family
 # know tables and graphs only through the generics below. To add a kind of model, give it a class
 # and a fiber_problem() method, and give its problem a method for each other generic; register
-# them with `@export`, which exports nothing. src/bindings/fiber/fiber.h is the C++ side of the seam.
+# them with `@export`, which exports nothing. src/bindings/fiber/fiber.h is the C++ side.
 #
 # A *point* is one table or graph of the fiber, as an integer vector in the problem's own coding.
 #

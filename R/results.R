@@ -1,7 +1,7 @@
 # Results are plain lists that carry the version of their layout, so that later releases can
 # open what users saved.
 
-result_format <- 2L
+result_format <- 3L
 
 new_result <- function(fields, class) {
   structure(fields, format_version = result_format, class = class)
@@ -17,17 +17,31 @@ check_format_version <- function(x, call = caller_env()) {
   }
   if (identical(attr(x, "format_version"), 1L)) {
     x <- from_format_1(x)
-    attr(x, "format_version") <- result_format
+    attr(x, "format_version") <- 2L
+  }
+  if (identical(attr(x, "format_version"), 2L)) {
+    x <- from_format_2(x)
+    attr(x, "format_version") <- 3L
   }
   x
 }
 
-# A class whose layout has changed since format 1 has a method, beside its constructor.
+# Each takes an object one format forward. A class whose layout changed at that step has a method,
+# beside its constructor.
 from_format_1 <- function(x) {
   UseMethod("from_format_1")
 }
 
 #' @export
 from_format_1.default <- function(x) {
+  x
+}
+
+from_format_2 <- function(x) {
+  UseMethod("from_format_2")
+}
+
+#' @export
+from_format_2.default <- function(x) {
   x
 }

@@ -72,9 +72,9 @@ test_that("a score file and a basis file from format 1 open whole", {
 test_that("every result carries its format, and a later format is refused", {
   results <- example_results()
   for (name in names(results)) {
-    expect_identical(attr(results[[name]], "format_version"), 2L, label = name)
+    expect_identical(attr(results[[name]], "format_version"), 3L, label = name)
   }
   for (result in results[c("local_scores", "posterior", "best", "draws", "table_test")]) {
-    expect_error(tidy(structure(result, format_version = 3L)), class = "exactmarkov_error_format")
+    expect_error(tidy(structure(result, format_version = 4L)), class = "exactmarkov_error_format")
   }
 })
