@@ -1,7 +1,7 @@
 # The cells of a problem's data that are latent: those that are missing, and under the copula all.
 
 is_copula <- function(score) {
-  identical(score$name, "copula")
+  identical(score$takes, "ordered")
 }
 
 has_latent_data <- function(problem) {
@@ -116,7 +116,8 @@ latent_target <- function(problem, columns, values, anchor) {
     scoring = list(
       name = if (is_copula(problem$score)) "bge" else problem$score$name,
       parameters = problem$score$parameters, columns = fill_columns(columns, values),
-      log_scales = numeric(length(columns)), counts = problem$data$counts,
+      log_scales = numeric(length(columns)), centres = numeric(length(columns)),
+      counts = problem$data$counts,
       left_out = lapply(problem$data$targeted, `-`, 1L)
     ),
     latent = list(

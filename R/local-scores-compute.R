@@ -22,23 +22,44 @@ is_scored_one_by_one <- function(plan) {
   length(widths) > max_summed_nodes || (plan$score$takes == "any" && sum(widths) > 500)
 }
 
-# The score and the standardised columns, as as_scoring() in the core takes them.
+# The score and the data, as as_scoring() in the core takes them, once the columns are checked.
 scoring_data <- function(plan, progress, call) {
-  score <- plan$score
-  counts <- plan$data$counts
-  scaled <- lapply(plan$data$columns, function(x) {
-    if (is.factor(x)) list(values = x, log_scale = 0) else cpp_standardize(x, counts)
-  })
-  columns <- lapply(scaled, `[[`, "values")
-  log_scales <- vapply(scaled, `[[`, numeric(1), "log_scale")
-  check_dependent_columns(columns, counts, score, progress, call)
-  if (isFALSE(score$parameters$standardize)) {
-    columns <- in_own_units(columns, log_scales, call)
+  standard <- scale_columns(plan$data$columns, plan$data$counts, "standard", call)
+  check_dependent_columns(standard$columns, plan$data$counts, plan$score, progress, call)
+  units <- score_traits(plan$score)$units
+  if (units == "standard") {
+    return(new_scoring(plan, standard))
   }
-  list(
-    name = score$name, parameters = score$parameters, columns = columns, log_scales = log_scales,
-    counts = counts, left_out = lapply(plan$data$targeted, `-`, 1L)
-  )
+  new_scoring(plan, scale_columns(plan$data$columns, plan$data$counts, units, call))
+}
+
+# `scaled` comes from scale_columns().
+new_scoring <- function(problem, scaled) {
+  score <- problem$score
+  c(scaled, list(
+    name = score_traits(score)$core, parameters = c(score$parameters, score$prepared),
+    counts = problem$data$counts, left_out = lapply(problem$data$targeted, `-`, 1L)
+  ))
+}
+
+# The `columns` in a score's `units`, with the `centres` and `log_scales` that lead back to their
+# own. Missing values stay missing.
+scale_columns <- function(columns, counts, units, call) {
+  centres <- log_scales <- rlang::rep_named(names(columns), 0)
+  for (j in which(!vapply(columns, is.factor, logical(1)) & units != "own")) {
+    x <- columns[[j]]
+    seen <- if (anyNA(x)) which(!is.na(x)) else TRUE
+    scaled <- cpp_standardize(x[seen], counts[seen])
+    columns[[j]][seen] <- scaled$values
+    nearest <- which.min(abs(columns[[j]]))
+    centres[j] <- x[nearest] - exp(scaled$log_scale) * columns[[j]][nearest]
+    log_scales[j] <- scaled$log_scale
+  }
+  if (units == "centred") {
+    columns <- in_own_units(columns, log_scales, call)
+    log_scales[] <- 0
+  }
+  list(columns = columns, centres = centres, log_scales = log_scales)
 }
 
 # `sets` and `log_scores` hold a list of sets and a double vector for each node. `problem` holds the

@@ -25,7 +25,9 @@
 #' dag_posterior(rock, score_copula(), precision = 0.03)
 #' @export
 score_copula <- function() {
-  new_score("copula", "Gaussian copula", "ordered")
+  new_score("copula", "Gaussian copula", "ordered",
+    traits = list(core = "bge", is_marginal = TRUE, imputation = "wishart")
+  )
 }
 
 has_no_order <- function(x) {

@@ -100,7 +100,10 @@ score_bge <- function(alpha_mu = 1, alpha_w = NULL, standardize = TRUE) {
   }
   check_flag(standardize)
   new_score("bge", "BGe", "numeric",
-    alpha_mu = alpha_mu, alpha_w = alpha_w, standardize = standardize
+    alpha_mu = alpha_mu, alpha_w = alpha_w, standardize = standardize,
+    traits = list(
+      units = if (standardize) "standard" else "centred", is_marginal = TRUE, imputation = "wishart"
+    )
   )
 }
 
@@ -108,33 +111,69 @@ score_bge <- function(alpha_mu = 1, alpha_w = NULL, standardize = TRUE) {
 #' @export
 score_bdeu <- function(iss = 1) {
   check_number(iss, min = 1e-12, max = 1e12)
-  new_score("bdeu", "BDeu", "categorical", iss = iss)
+  new_score("bdeu", "BDeu", "categorical",
+    iss = iss, traits = list(is_marginal = TRUE, imputation = "counts")
+  )
 }
 
 #' @rdname scores
 #' @export
 score_mixed <- function() {
-  new_score("mixed", "degenerate Gaussian BIC", "any")
+  new_score("mixed", "degenerate Gaussian BIC", "any",
+    traits = list(has_indicators = TRUE, imputation = "regressions")
+  )
 }
 
 #' @rdname scores
 #' @export
 score_bic <- function(variance = c("mle", "unbiased")) {
   variance <- choose_option(variance, c("mle", "unbiased"))
-  new_score("bic", "BIC", "conditional", variance = variance)
+  new_score("bic", "BIC", "conditional",
+    variance = variance, traits = list(imputation = c("counts", "regressions"))
+  )
 }
 
 #' @rdname scores
 #' @export
 score_kang <- function() {
-  new_score("kang", "Kang, Shpitser and Eskin's penalised likelihood", "conditional")
+  new_score("kang", "Kang, Shpitser and Eskin's penalised likelihood", "conditional",
+    traits = list(imputation = c("counts", "regressions"))
+  )
 }
 
-# `name` selects the C++ code. `takes` is "numeric", "categorical", "any", or "conditional" for any
-# columns but no edge from a numeric to a categorical one.
-new_score <- function(name, label, takes, ...) {
-  fields <- list(name = name, label = label, takes = takes, parameters = list(...))
+# `name` is the constructor's, without "score_". `takes` is "numeric", "categorical", "ordered",
+# "any", or "conditional" for any columns but no edge from a numeric to a categorical one. `...` are
+# the user's parameters. The core gets those, and any that fit_score_to_data() puts in the list
+# `prepared`. Other code asks a score for its `traits`, and never for its name:
+#   core            the class in src/score/scores.cpp
+#   units           the core gets numbers in "standard" units, only "centred", or in their "own"
+#   is_marginal     whether it is a marginal likelihood, and so finite on collinear columns
+#   has_indicators  whether a category is modelled as normal indicators of its levels
+#   imputation      the models of latent_form() that give this score's posterior with missing
+#                   values. The first that suits the columns is used
+new_score <- function(name, label, takes, ..., traits = list()) {
+  defaults <- list(
+    core = name, units = "standard", is_marginal = FALSE, has_indicators = FALSE,
+    imputation = character()
+  )
+  fields <- list(
+    name = name, label = label, takes = takes, parameters = list(...),
+    traits = utils::modifyList(defaults, traits)
+  )
   new_result(fields, "exactmarkov_score")
+}
+
+# The score may be part of a result that an earlier release saved.
+score_traits <- function(score) {
+  check_format_version(score)$traits
+}
+
+#' @export
+from_format_2.exactmarkov_score <- function(x) {
+  constructor <- get(paste0("score_", x$name), topenv())
+  arguments <- x$parameters[intersect(names(x$parameters), names(formals(constructor)))]
+  x$traits <- do.call(constructor, arguments)$traits
+  x
 }
 
 # One of `choices`; the first when the argument was left at its default.

@@ -31,17 +31,28 @@ class BdeuOfSet {
   std::unordered_map<double, CellSum<DirichletTerm>> sums_;
 };
 
+class Bdeu final : public Score {
+ public:
+  explicit Bdeu(double iss) : iss_(iss) {}
+
+  void fill(const Batch& batch, const Workers& workers) const override {
+    score_differences(BdeuOfSet(iss_, observations(batch.rows)), batch, workers);
+  }
+  Scorers scorers(const Data& data, const Workers& workers) const override {
+    return difference_scorers(BdeuOfSet(iss_, observations(data.rows)), data, workers.monitor);
+  }
+  model::FamilyFitter fitter(const Data& /*data*/, const Workers& /*workers*/) const override {
+    throw InputError("This score cannot draw its parameters.");
+  }
+
+ private:
+  double iss_;
+};
+
 }  // namespace
 
-Score bdeu_score(const Parameters& parameters) {
-  const double iss = parameters.number("iss");
-  return {[=](const Batch& batch, const Workers& workers) {
-            score_differences(BdeuOfSet(iss, observations(batch.rows)), batch, workers);
-          },
-          [=](const Data& data, const Workers& workers) {
-            return difference_scorers(BdeuOfSet(iss, observations(data.rows)), data,
-                                      workers.monitor);
-          }};
+SharedScore bdeu_score(const Parameters& parameters) {
+  return std::make_shared<Bdeu>(parameters.number("iss"));
 }
 
 }  // namespace exactmarkov::score

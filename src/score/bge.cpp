@@ -7,7 +7,7 @@
 
 namespace exactmarkov::score {
 
-Score bge_score(const Parameters& parameters) {
+SharedScore bge_score(const Parameters& parameters) {
   constexpr double kLogPi = 1.1447298858494002;
   const double alpha_mu = parameters.number("alpha_mu");
   const std::size_t variables = parameters.variables;
@@ -26,7 +26,7 @@ Score bge_score(const Parameters& parameters) {
       return constants[fit.width] - fit.log_determinant / 2 - (a + n) / 2 * fit.log_residual;
     };
   };
-  return regression_score(formula, t);
+  return std::make_shared<RegressionScore<decltype(formula)>>(formula, t);
 }
 
 }  // namespace exactmarkov::score

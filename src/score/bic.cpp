@@ -191,27 +191,39 @@ Scorers likelihood_scorers(const Likelihood& likelihood, const Data& data, const
           seconds};
 }
 
-Score likelihood_score(const Likelihood& likelihood) {
-  return {[=](const Batch& batch, const Workers& workers) {
-            Batch categorical{batch.columns, batch.rows, {}};
-            Batch numeric = categorical;
-            for (const Families& node : batch.nodes) {
-              (batch.columns[node.node()].levels > 0 ? categorical : numeric).nodes.push_back(node);
-            }
-            if (!categorical.nodes.empty()) score_categorical(likelihood, categorical, workers);
-            if (!numeric.nodes.empty()) score_numeric(likelihood, numeric, workers);
-          },
-          [=](const Data& data, const Workers& workers) {
-            return likelihood_scorers(likelihood, data, workers);
-          }};
-}
+class LikelihoodScore final : public Score {
+ public:
+  explicit LikelihoodScore(const Likelihood& likelihood) : likelihood_(likelihood) {}
+
+  void fill(const Batch& batch, const Workers& workers) const override {
+    Batch categorical{batch.columns, batch.rows, {}};
+    Batch numeric = categorical;
+    for (const Families& node : batch.nodes) {
+      (batch.columns[node.node()].levels > 0 ? categorical : numeric).nodes.push_back(node);
+    }
+    if (!categorical.nodes.empty()) score_categorical(likelihood_, categorical, workers);
+    if (!numeric.nodes.empty()) score_numeric(likelihood_, numeric, workers);
+  }
+  Scorers scorers(const Data& data, const Workers& workers) const override {
+    return likelihood_scorers(likelihood_, data, workers);
+  }
+  model::FamilyFitter fitter(const Data& /*data*/, const Workers& /*workers*/) const override {
+    throw InputError("This score cannot draw its parameters.");
+  }
+
+ private:
+  Likelihood likelihood_;
+};
 
 }  // namespace
 
-Score bic_score(const Parameters& parameters) {
-  return likelihood_score({0.5, false, parameters.text("variance") == "unbiased"});
+SharedScore bic_score(const Parameters& parameters) {
+  const bool unbiased = parameters.text("variance") == "unbiased";
+  return std::make_shared<LikelihoodScore>(Likelihood{0.5, false, unbiased});
 }
 
-Score kang_score(const Parameters& /*parameters*/) { return likelihood_score({1, true, false}); }
+SharedScore kang_score(const Parameters& /*parameters*/) {
+  return std::make_shared<LikelihoodScore>(Likelihood{1, true, false});
+}
 
 }  // namespace exactmarkov::score

@@ -17,8 +17,9 @@ struct Column {
   const double* values = nullptr;
   const int* codes = nullptr;
   std::size_t levels = 0;
-  // The log of the factor by which `values` have been divided.
+  // In the data's own units, a value is centre + exp(log_scale) * value.
   double log_scale = 0;
+  double centre = 0;
 };
 
 using Columns = std::vector<Column>;

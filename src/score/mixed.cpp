@@ -5,7 +5,7 @@
 
 namespace exactmarkov::score {
 
-Score mixed_score(const Parameters& /*parameters*/) {
+SharedScore mixed_score(const Parameters& /*parameters*/) {
   const auto formula = [](double n) {
     return [n, log_n = std::log(n)](const Regression& fit) {
       const auto k = static_cast<double>(fit.own_width);
@@ -16,7 +16,7 @@ Score mixed_score(const Parameters& /*parameters*/) {
              log_n / 2 * (k * d + k + k * (k + 1) / 2);
     };
   };
-  return regression_score(formula, 0);
+  return std::make_shared<RegressionScore<decltype(formula)>>(formula, 0);
 }
 
 }  // namespace exactmarkov::score

@@ -25,14 +25,14 @@ double score_alone(const Score& score, const Data& data, Node node,
 
 }  // namespace
 
-OnDemand on_demand(const Score& score, const Data& data, const Workers& workers) {
-  const Scorers scorers = score.scorers(data, workers);
+OnDemand on_demand(const SharedScore& score, const Data& data, const Workers& workers) {
+  const Scorers scorers = score->scorers(data, workers);
   const auto make = [score, scorers, &data]() -> FamilyScore {
     const std::shared_ptr<Scorer> quick = scorers.make();
     return [score, quick, &data](Node node, const std::vector<Node>& parents) {
       if (data.left_out[node].size() == data.rows.size()) return 0.0;
       const std::optional<double> value = (*quick)(node, parents);
-      return value ? *value : score_alone(score, data, node, parents);
+      return value ? *value : score_alone(*score, data, node, parents);
     };
   };
   return {make, scorers.seconds};

@@ -17,7 +17,7 @@ struct OnDemand {
 };
 
 // The same scores as score_nodes() gives, up to rounding. The result borrows `data`.
-OnDemand on_demand(const Score& score, const Data& data, const Workers& workers);
+OnDemand on_demand(const SharedScore& score, const Data& data, const Workers& workers);
 
 // For each node, the sets that hold all `required` parents and up to `room` `optional` ones.
 struct Choices {

@@ -97,13 +97,23 @@ Scorers regression_scorers(const Formula& formula, double ridge, Factors factors
 
 // The score that regresses on factors as indicators, with `ridge` added to each sum of squares.
 template <class Formula>
-Score regression_score(const Formula& formula, double ridge) {
-  return {[=](const Batch& batch, const Workers& workers) {
-            score_regressions(formula, ridge, batch, workers);
-          },
-          [=](const Data& data, const Workers& workers) {
-            return regression_scorers(formula, ridge, Factors::indicators, data, workers);
-          }};
-}
+class RegressionScore final : public Score {
+ public:
+  RegressionScore(Formula formula, double ridge) : formula_(std::move(formula)), ridge_(ridge) {}
+
+  void fill(const Batch& batch, const Workers& workers) const override {
+    score_regressions(formula_, ridge_, batch, workers);
+  }
+  Scorers scorers(const Data& data, const Workers& workers) const override {
+    return regression_scorers(formula_, ridge_, Factors::indicators, data, workers);
+  }
+  model::FamilyFitter fitter(const Data& /*data*/, const Workers& /*workers*/) const override {
+    throw InputError("This score cannot draw its parameters.");
+  }
+
+ private:
+  Formula formula_;
+  double ridge_;
+};
 
 }  // namespace exactmarkov::score

@@ -4,11 +4,11 @@
 
 namespace exactmarkov::score {
 
-Score bdeu_score(const Parameters&);
-Score bge_score(const Parameters&);
-Score bic_score(const Parameters&);
-Score kang_score(const Parameters&);
-Score mixed_score(const Parameters&);
+SharedScore bdeu_score(const Parameters&);
+SharedScore bge_score(const Parameters&);
+SharedScore bic_score(const Parameters&);
+SharedScore kang_score(const Parameters&);
+SharedScore mixed_score(const Parameters&);
 
 namespace {
 
@@ -21,11 +21,20 @@ const Value& entry(const std::map<std::string, Value>& entries, const std::strin
 
 }  // namespace
 
-double Parameters::number(const std::string& name) const { return entry(numbers, name); }
+const std::vector<double>& Parameters::vector(const std::string& name) const {
+  return entry(vectors, name);
+}
+
+double Parameters::number(const std::string& name) const {
+  const std::vector<double>& values = vector(name);
+  if (values.size() != 1) throw InputError("The score is damaged: " + name + " is not one number.");
+  return values[0];
+}
+
 const std::string& Parameters::text(const std::string& name) const { return entry(texts, name); }
 
-Score score_named(const std::string& name, const Parameters& parameters) {
-  const std::map<std::string, Score (*)(const Parameters&)> scores{
+SharedScore score_named(const std::string& name, const Parameters& parameters) {
+  const std::map<std::string, SharedScore (*)(const Parameters&)> scores{
       {"bdeu", bdeu_score}, {"bge", bge_score},     {"bic", bic_score},
       {"kang", kang_score}, {"mixed", mixed_score},
   };

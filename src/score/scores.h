@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "model/conditional.h"
 #include "score/data.h"
 #include "score/families.h"
 #include "support/parallel.h"
@@ -42,23 +43,34 @@ struct Scorers {
   double seconds;
 };
 
-struct Score {
+// A node's model: how well each set of parents accounts for the node, and the posterior of its
+// parameters given one set. Any thread may call it.
+class Score {
+ public:
+  virtual ~Score() = default;
+
   // Fills in the scores of a batch's nodes, and reports one unit of progress for each.
-  std::function<void(const Batch&, const Workers&)> fill;
-  // The result borrows the data.
-  std::function<Scorers(const Data&, const Workers&)> scorers;
+  virtual void fill(const Batch& batch, const Workers& workers) const = 0;
+
+  // These two results borrow the data.
+  virtual Scorers scorers(const Data& data, const Workers& workers) const = 0;
+  virtual model::FamilyFitter fitter(const Data& data, const Workers& workers) const = 0;
 };
 
+using SharedScore = std::shared_ptr<const Score>;
+
+// What the score's R constructor declares. A logical is a number.
 struct Parameters {
   std::size_t variables;
-  std::map<std::string, double> numbers;
+  std::map<std::string, std::vector<double>> vectors;
   std::map<std::string, std::string> texts;
 
-  double number(const std::string& name) const;
+  const std::vector<double>& vector(const std::string& name) const;
+  double number(const std::string& name) const;  // a vector of length 1
   const std::string& text(const std::string& name) const;
 };
 
-Score score_named(const std::string& name, const Parameters& parameters);
+SharedScore score_named(const std::string& name, const Parameters& parameters);
 
 // The rows on which a node is scored.
 Rows rows_of(const Data& data, std::size_t node);

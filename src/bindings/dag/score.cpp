@@ -15,8 +15,8 @@ namespace {
 
 // `columns` is a list of factors and double vectors, which the result borrows.
 score::Columns as_columns(const Rcpp::List& columns, const Rcpp::NumericVector& log_scales,
-                          R_xlen_t rows) {
-  require_intact(log_scales.size() == columns.size() &&
+                          const Rcpp::NumericVector& centres, R_xlen_t rows) {
+  require_intact(log_scales.size() == columns.size() && centres.size() == columns.size() &&
                  static_cast<std::size_t>(columns.size()) <= max_nodes);
   score::Columns result;
   for (R_xlen_t i = 0; i < columns.size(); ++i) {
@@ -29,7 +29,7 @@ score::Columns as_columns(const Rcpp::List& columns, const Rcpp::NumericVector& 
       result.push_back({nullptr, codes, static_cast<std::size_t>(levels), 0});
     } else {
       require_intact(TYPEOF(column) == REALSXP);
-      result.push_back({REAL(column), nullptr, 0, log_scales[i]});
+      result.push_back({REAL(column), nullptr, 0, log_scales[i], centres[i]});
     }
   }
   return result;
@@ -53,8 +53,8 @@ score::Parameters as_parameters(const Rcpp::List& values, std::size_t variables)
     SEXP value = values[name];
     if (TYPEOF(value) == STRSXP) {
       parameters.texts[name] = Rcpp::as<std::string>(value);
-    } else {
-      parameters.numbers[name] = Rcpp::as<double>(value);
+    } else if (Rf_isNull(value) == FALSE) {
+      parameters.vectors[name] = Rcpp::as<std::vector<double>>(value);
     }
   }
   return parameters;
@@ -93,7 +93,7 @@ Rcpp::List score_in_batches(const Scoring& scoring, const std::vector<NodeSet>& 
     parallel_for(nodes.size(), workers, [&](std::size_t node, std::size_t) {
       score::list_sets(nodes[node].range(), masks[node]);
     });
-    score::score_nodes(scoring.score, scoring.data, nodes, workers);
+    score::score_nodes(*scoring.score, scoring.data, nodes, workers);
   });
   return listed(sets, log_scores);
 }
@@ -119,8 +119,9 @@ Rcpp::List score_one_by_one(const Scoring& scoring, const score::Choices& choice
 
 Scoring as_scoring(const Rcpp::List& scoring) {
   const Rcpp::IntegerVector counts = scoring["counts"];
-  score::Data data{as_columns(scoring["columns"], scoring["log_scales"], counts.size()),
-                   as_rows(counts), Rcpp::as<std::vector<std::vector<int>>>(scoring["left_out"])};
+  score::Data data{
+      as_columns(scoring["columns"], scoring["log_scales"], scoring["centres"], counts.size()),
+      as_rows(counts), Rcpp::as<std::vector<std::vector<int>>>(scoring["left_out"])};
   require_intact(data.left_out.size() == data.columns.size());
   for (const std::vector<int>& places : data.left_out) {
     int last = -1;
@@ -168,8 +169,8 @@ Rcpp::List cpp_local_scores(const Rcpp::List& scoring, const Rcpp::LogicalMatrix
 Rcpp::List cpp_score_triangle(const Rcpp::List& columns, const Rcpp::IntegerVector& counts,
                               const Rcpp::List& session) {
   using namespace exactmarkov;
-  const score::Columns data =
-      as_columns(columns, Rcpp::NumericVector(columns.size()), counts.size());
+  const Rcpp::NumericVector zeros(columns.size());
+  const score::Columns data = as_columns(columns, zeros, zeros, counts.size());
   const score::Rows rows = as_rows(counts);
   std::vector<std::size_t> nodes(data.size());
   for (std::size_t i = 0; i < nodes.size(); ++i) nodes[i] = i;

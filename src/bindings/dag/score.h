@@ -8,7 +8,7 @@
 namespace exactmarkov {
 
 struct Scoring {
-  score::Score score;
+  score::SharedScore score;
   score::Data data;
 };
 
