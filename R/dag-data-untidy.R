@@ -20,61 +20,7 @@ check_separator <- function(columns, call) {
 
 # `originals` are the columns as the user gave them.
 warn_of_untidy_text <- function(columns, originals) {
-  for (name in names(Filter(is.factor, columns))) {
-    x <- columns[[name]]
-    # A column with more levels than this is reported as an identifier, or shows its faults anyway.
-    values <- utils::head(levels(x)[levels_in_use(x) & !is.na(levels(x))], 10000)
-    if (!warn_of_text_numbers(name, values, is.character(originals[[name]]))) {
-      warn_of_missing_marks(name, values)
-      warn_of_similar_labels(name, values)
-    }
-  }
-}
-
-# Numbers as people and spreadsheets write them: "1,5", "$1,200.00", "12 %".
-written_number <- paste0(
-  "^[-+\u2212]?[$\u20ac\u00a3]? ?[.,]?\\d[\\d.,' \u00a0\u202f]*",
-  "([eE][-+]?\\d+)? ?[%\u20ac]?$"
-)
-
-# Returns whether it warned. A few whole numbers are ordinary codes for categories, and a factor of
-# plain numbers was made on purpose.
-warn_of_text_numbers <- function(name, values, was_text) {
-  text <- trim_spaces(values)
-  is_number <- grepl(written_number, text, perl = TRUE)
-  is_plain <- !is.na(suppressWarnings(as.numeric(text)))
-  is_gap <- is_missing_mark(text) | text %in% c("-", "--", ".")
-  signs <- c(
-    is_gap, is_number & !is_plain, sum(is_number) >= 10 & !is_number,
-    was_text & c(sum(is_number) > 20, grepl(".", text[is_number], fixed = TRUE))
-  )
-  if (!any(is_number) || mean(is_number[!is_gap]) < 0.8 || !any(signs)) {
-    return(FALSE)
-  }
-  odd <- c(values[!is_number], values[is_number & !is_plain])
-  raise_warning("text_numbers", c(
-    "{.field {name}} looks like numbers read as text, and is taken as categorical.",
-    x = if (length(odd) > 0) "R does not read {.val {utils::head(odd, 5)}} as {?a number/numbers}.",
-    x = if (length(odd) == 0) "It holds values such as {.val {utils::head(values, 3)}}.",
-    i = "If it is numeric, convert it, or read the file with the right {.arg dec} and
-         {.arg na.strings}."
-  ))
-  TRUE
-}
-
-is_missing_mark <- function(text) {
-  text %in% c("NA", "NaN", "NULL", "?", "#DIV/0!", "#VALUE!", "#NULL!", "#REF!", "#NUM!") |
-    tolower(text) %in% c("n/a", "#n/a", "n.a.")
-}
-
-warn_of_missing_marks <- function(name, values) {
-  marks <- values[is_missing_mark(trim_spaces(values))]
-  if (length(marks) > 0) {
-    raise_warning("missing_marks", c(
-      "{.field {name}} has {.val {marks}}, taken as {?a category/categories}.",
-      i = "If that means a missing value, replace it with {.code NA}."
-    ))
-  }
+  for (name in names(Filter(is.factor, columns))) read_text(originals[[name]], name, NULL)
 }
 
 warn_of_identifiers <- function(columns, n_observations) {
