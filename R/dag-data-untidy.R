@@ -20,7 +20,7 @@ check_separator <- function(columns, call) {
 
 # `originals` are the columns as the user gave them.
 warn_of_untidy_text <- function(columns, originals) {
-  for (name in names(Filter(is.factor, columns))) read_text(originals[[name]], name, NULL)
+  for (name in names(Filter(is.factor, columns))) clean_text(originals[[name]], name, NULL)
 }
 
 warn_of_identifiers <- function(columns, n_observations) {

@@ -3,7 +3,7 @@
 # The column, with labels that differ only in outer spaces or Unicode form merged. It stops if the
 # column is numbers that were read as text. `categorical` says that the analysis has no use for
 # numbers. A column that is neither text nor a factor comes back as it is.
-read_text <- function(x, name, call, categorical = FALSE) {
+clean_text <- function(x, name, call, categorical = FALSE) {
   if (!is.character(x) && !is.factor(x)) {
     return(x)
   }
@@ -16,7 +16,7 @@ read_text <- function(x, name, call, categorical = FALSE) {
 }
 
 # The same for text that only names things, such as strata, blocks and nodes.
-read_labels <- function(x, name) {
+clean_labels <- function(x, name) {
   if (is.character(x) || is.factor(x)) {
     x <- merge_labels(x, name)
     warn_of_similar_labels(name, labels_in_use(x))
