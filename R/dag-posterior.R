@@ -102,14 +102,14 @@ dag_posterior <- function(data, score = NULL, prior = prior_fair(), ..., max_par
   goal <- list(
     precision = check_number(precision, min = 1e-4, max = 0.25),
     chains = check_number(chains, min = 2, max = 1000, whole = TRUE),
-    time_limit = if (identical(time_limit, Inf)) Inf else check_number(time_limit, above = 0),
+    time_limit = local_time_limit(time_limit),
     v_structures = v_structures
   )
   run <- list(
     memory = settings$memory, threads = resolve_threads(threads), progress = check_flag(progress),
     call = call
   )
-  na <- if (identical(na, c("fail", "drop"))) "fail" else rlang::arg_match(na)
+  na <- rlang::arg_match(na)
   plan_of <- function(data) {
     plan_scores(
       data, score, max_parents, forbidden, required, tiers, interventions, counts, na, keep_levels,
@@ -130,39 +130,4 @@ dag_posterior <- function(data, score = NULL, prior = prior_fair(), ..., max_par
   }
   warn_of_parent_limit(fit)
   fit
-}
-
-fit_by_method <- function(plan, prior, method, settings, goal, run) {
-  sum_exactly <- function() {
-    exact_posterior(plan, prior, settings, run$threads, run$progress, run$call)
-  }
-  if (settings$algorithm == "published" && method == "sample") {
-    raise_error("argument", "The published {.arg algorithm} sums, and cannot sample.", run$call)
-  }
-  is_exact <- method == "exact" || settings$algorithm == "published"
-  if (has_latent_data(plan)) {
-    return(latent_posterior(plan, prior, is_exact, goal, run))
-  }
-  if (is_exact) {
-    return(sum_exactly())
-  }
-  if (is.null(plan$ready)) {
-    plan$scoring <- scoring_data(plan, run$progress, run$call)
-  }
-  if (method == "auto") {
-    too_large <- function(error) NULL
-    fit <- tryCatch(
-      sum_exactly(),
-      exactmarkov_error_limit = too_large, exactmarkov_error_memory = too_large
-    )
-    if (!is.null(fit)) {
-      return(fit)
-    }
-    raise_message("sampling", c(
-      "The exact sum over these {length(plan$nodes)} variables is too large, so DAGs are sampled.",
-      i = "Each probability comes with its standard error."
-    ))
-  }
-  run$deadline <- elapsed_seconds() + goal$time_limit
-  sampled_posterior(plan, prior, goal, run)
 }
