@@ -65,40 +65,30 @@ void Histogram::add(double value, double weight) {
   std::uint64_t bits = 0;
   std::memcpy(&bits, &value, sizeof bits);
   insert({(bits >> dropped_bits_ << kKeyFlags) | (value > tie_.high ? 3U : 1U), weight, value, 0});
-  if (2 * filled_ >= slots_.size()) make_room();
+  if (bins_.size() >= capacity_) merge_bins();
 }
 
 void Histogram::insert(const Bin& bin) {
-  const std::size_t mask = slots_.size() - 1;
-  std::size_t at = ((bin.key ^ (bin.key >> 29U)) * 0x9e3779b97f4a7c15U) >> 40U & mask;
-  while (slots_[at].key != bin.key && slots_[at].key != 0) at = (at + 1) & mask;
-  if (slots_[at].key == 0) {
-    slots_[at] = bin;
-    ++filled_;
-  } else {
-    slots_[at].absorb(bin);
+  const auto [slot, is_new] = bins_.insert(bin);
+  if (!is_new) slot.absorb(bin);
+}
+
+void Histogram::drop_bits(unsigned bits) {
+  dropped_bits_ += bits;
+  for (Bin bin : std::exchange(bins_, {})) {
+    if (bin.is_free()) continue;
+    bin.bits = shortened(bin.bits, bits);
+    insert(bin);
   }
 }
 
-// Grows the table while it may. Then it merges what rounding had parted and, if that frees too
-// little, neighbours.
-void Histogram::make_room() {
-  const auto rebuild = [&](std::size_t size, unsigned bits) {
-    const std::vector<Bin> old = std::exchange(slots_, std::vector<Bin>(size));
-    filled_ = 0;
-    dropped_bits_ += bits;
-    for (Bin bin : old) {
-      if (bin.key == 0) continue;
-      bin.key = shortened(bin.key, bits);
-      insert(bin);
-    }
-  };
-  if (filled_ < capacity_) return rebuild(4 * slots_.size(), 0);
-  if (dropped_bits_ < kRoundingBits) return rebuild(slots_.size(), kRoundingBits - dropped_bits_);
+// Merges what rounding had parted, and at later calls neighbours.
+void Histogram::merge_bins() {
+  if (dropped_bits_ < kRoundingBits) return drop_bits(kRoundingBits - dropped_bits_);
   // The range of the magnitudes says how many bits must go for the bins to be few.
   std::vector<std::uint64_t> keys;
-  for (const Bin& bin : slots_) {
-    if (bin.key != 0) keys.push_back(bin.key >> kKeyFlags);
+  for (const Bin& bin : bins_) {
+    if (!bin.is_free()) keys.push_back(bin.bits >> kKeyFlags);
   }
   const auto quartile = [&](std::size_t k) {
     const auto at = keys.begin() + static_cast<std::ptrdiff_t>(k * keys.size() / 4);
@@ -110,12 +100,12 @@ void Histogram::make_room() {
   const std::uint64_t span = std::min(middle - first, quartile(3) - middle);
   unsigned bits = 1;
   while ((span >> bits) > capacity_ / 32 && dropped_bits_ + bits < kMantissaBits) ++bits;
-  rebuild(slots_.size(), std::min(bits, 63 - dropped_bits_));
+  drop_bits(std::min(bits, 63 - dropped_bits_));
 }
 
 void Histogram::scale(double factor) {
   ties_.weight *= factor;
-  for (Bin& bin : slots_) {
+  for (Bin& bin : bins_) {
     bin.weight *= factor;
     bin.offset *= factor;
   }
@@ -125,7 +115,7 @@ std::vector<Atom> Histogram::atoms() const {
   std::vector<Atom> atoms;
   double total = ties_.weight;
   if (ties_.weight > 0) atoms.push_back({tie_.observed(), ties_.weight});
-  for (const Bin& bin : slots_) {
+  for (const Bin& bin : bins_) {
     if (bin.weight == 0) continue;
     atoms.push_back({bin.origin + bin.offset / bin.weight, bin.weight});
     total += bin.weight;

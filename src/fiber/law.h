@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "support/hash_table.h"
+
 namespace exactmarkov::fiber {
 
 // The values of a statistic that tie with the observed one.
@@ -61,7 +63,7 @@ struct Atom {
 // their mean, though never across the observed value.
 class Histogram {
  public:
-  Histogram(Tie tie, std::size_t capacity) : tie_(tie), capacity_(capacity), slots_(16) {}
+  Histogram(Tie tie, std::size_t capacity) : tie_(tie), capacity_(capacity) {}
 
   void add(double value, double weight);
   void scale(double factor);
@@ -71,10 +73,13 @@ class Histogram {
 
  private:
   struct Bin {
-    std::uint64_t key = 0;  // 0 in an empty slot
+    std::uint64_t bits = 0;  // never 0 in a bin that is in use
     double weight = 0;
     double origin = 0;
     double offset = 0;  // the weighted sum of distances from `origin`
+
+    std::uint64_t key() const { return bits; }
+    bool is_free() const { return bits == 0; }
 
     void absorb(const Bin& other) {
       weight += other.weight;
@@ -84,12 +89,12 @@ class Histogram {
   };
 
   void insert(const Bin& bin);
-  void make_room();
+  void merge_bins();
+  void drop_bits(unsigned bits);
 
   Tie tie_;
   std::size_t capacity_;
-  std::vector<Bin> slots_;  // a hash table, at most half full
-  std::size_t filled_ = 0;
+  HashTable<Bin> bins_;
   unsigned dropped_bits_ = 8;
   Bin ties_;
 };
