@@ -1,4 +1,4 @@
-# The groups of fiber_test_by(), and the tests that the core makes of many at once.
+# The groups of fiber_test_by().
 
 # Returns the groups' `keys`, a tibble; `table(group)`, which gives a group's data; and `stack()`,
 # which reads all the data for fiber_test_quickly().
@@ -108,60 +108,4 @@ fiber_stack_frame <- function(data, model, counts, is_named, group, call) {
     )
     list(model = model, shape = shape, group = group, cell = cell, count = count)
   }
-}
-
-# The rows of tidy(), with their `group` and `family`, for the groups that the core can sum; or
-# NULL. It leaves any group with a fault to fiber_test(), which names it.
-fiber_test_quickly <- function(groups, model, wanted, options, control) {
-  tables <- if (fiber_is_quick(model, wanted, options)) groups$stack()
-  spec <- if (!is.null(tables)) table_spec(tables$model, tables$shape, "model", control$call)
-  if (length(tables$shape$dim) != 2 || length(spec$margins) != 2 || length(spec$scored) > 0) {
-    return(NULL)
-  }
-  count <- tables$count
-  is_bad <- is.na(tables$cell) | !is.finite(count) | count < 0 | count != round(count)
-  total <- table_sum_by(replace(count, is_bad, Inf), tables$group, nrow(groups$keys))
-  keep <- total[tables$group] <= .Machine$integer.max
-  names <- unlist(wanted, use.names = FALSE)
-  is_trend <- names == "trend"
-  weights <- if (any(is_trend)) table_trend_weights(options$scores, tables$shape, control$call)
-  found <- run_core(cpp_table_groups,
-    list(
-      cells = prod(tables$shape$dim), height = tables$shape$dim[1], cell = tables$cell[keep],
-      count = count[keep], start = cumsum(c(1, tabulate(tables$group[keep], length(total))))
-    ),
-    list(
-      statistics = replace(names, is_trend, "weighted"),
-      details = lapply(is_trend, function(is) as.numeric(if (is) weights))
-    ),
-    threads = control$threads, progress = control$progress, call = control$call
-  )
-  fiber_quick_rows(found, wanted, options$alternative, control$call)
-}
-
-fiber_is_quick <- function(model, wanted, options) {
-  known <- c(names(cpp_table_measures()), "trend")
-  is_known <- function(statistic) is.character(statistic) && statistic %in% known
-  given <- names(options)[lengths(options) > 0]
-  !inherits(model, "table_model") && all(vapply(wanted, is_known, TRUE)) &&
-    all(given %in% c("alternative", "counts", "scores", "na", "precision", "relative_precision"))
-}
-
-fiber_quick_rows <- function(found, wanted, alternative, call) {
-  names <- unlist(wanted, use.names = FALSE)
-  if (!is.null(alternative)) {
-    rlang::arg_match0(alternative, c("greater", "less", "two.sided"), error_call = call)
-  }
-  labels <- make.unique(ifelse(names(wanted) == "", names, names(wanted)), sep = "_")
-  sides <- ifelse(names == "trend", "asked", "omnibus")
-  alternative <- fiber_alternatives(fiber_statistic_rows(labels, 0, sides = sides), alternative)
-  group <- rep(which(found$complete), each = length(names))
-  family <- rep_len(seq_along(names), length(group))
-  has_limit <- cpp_table_measures()[names] %in% TRUE
-  rows <- list(
-    measure = labels[family], observed = found$observed,
-    df = replace(found$df, !has_limit[family], NA), alternative = alternative[family]
-  )
-  results <- fiber_results(rows, fiber_exact_estimates(found$tails, rows$alternative))
-  fiber_frame(length(group), c(list(group = group, family = family), results))
 }

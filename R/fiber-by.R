@@ -17,6 +17,8 @@
 #' @param model A model for each group's table, as for [fiber_test()]. It does not mention `by`.
 #' @inheritParams fiber_test
 #' @param ... Named options of [fiber_test()], such as `alternative`, `counts`, `scores` and `na`.
+#' @param time_limit A number of seconds for all the groups together, or `Inf`. Groups that are not
+#'   tested by then get `NA`, with a warning.
 #' @param adjust A string: a method of [p.adjust()].
 #' @returns A tibble with the columns `by`, and then those of [tidy()][tidy.fiber_test], with rows
 #'   in the order of the groups' levels. `p.adjusted` is adjusted over the groups that were tested,
@@ -27,10 +29,11 @@
 #' fiber_test_by(mtcars, "am", ~ cyl + vs, adjust = "BH")
 #' @export
 fiber_test_by <- function(x, by = NULL, model, statistic = "pearson", ..., adjust = "holm",
-                          threads = NULL, progress = interactive()) {
+                          threads = NULL, progress = interactive(), time_limit = 600) {
   rlang::check_required(x)
   rlang::check_required(model)
   call <- current_env()
+  local_time_limit(time_limit)
   adjust <- rlang::arg_match0(adjust, stats::p.adjust.methods)
   options <- fiber_by_options(list(...), call)
   is_default <- missing(statistic)
@@ -45,7 +48,8 @@ fiber_test_by <- function(x, by = NULL, model, statistic = "pearson", ..., adjus
   quick <- fiber_test_quickly(groups, model, wanted, options, control)
   slow <- setdiff(seq_len(nrow(groups$keys)), quick$group)
   arguments <- c(
-    list(model, threads = control$threads, progress = FALSE), if (!is_default) list(wanted), options
+    list(model, threads = control$threads, progress = FALSE, time_limit = Inf),
+    if (!is_default) list(wanted), options
   )
   rows <- fiber_test_slowly(groups, slow, arguments, control)
   rows <- fiber_bind(c(if (!is.null(quick)) list(quick), rows))
@@ -64,6 +68,9 @@ fiber_by_options <- function(options, call) {
   # The core's sums never reach fiber_test(), which would check these.
   fiber_precisions(options[["precision"]] %||% 0.1, options[["relative_precision"]], call)
   rlang::arg_match0(options[["na"]] %||% "fail", c("fail", "drop"), "na", call)
+  if (!is.null(options[["alternative"]])) {
+    rlang::arg_match0(options[["alternative"]], fiber_tails, "alternative", call)
+  }
   options
 }
 
@@ -78,7 +85,7 @@ fiber_test_slowly <- function(groups, which, arguments, control) {
   if (control$progress && length(which) > 0) {
     bar <- cli::cli_progress_bar("Testing the groups", total = length(which))
   }
-  found <- lapply(which, function(group) {
+  run <- function(group) {
     note <- function(condition) hold(group, condition)
     if (control$progress) cli::cli_progress_update(id = bar)
     table <- groups$table(group)
@@ -92,12 +99,27 @@ fiber_test_slowly <- function(groups, which, arguments, control) {
         fiber_by_rows(NULL, group)
       }
     )
-  })
+  }
+  found <- lapply(which, function(group) if (time_left() > 0) run(group))
   fiber_by_report(said, groups$keys, control$call)
-  found
+  is_late <- lengths(found) == 0
+  c(found[!is_late], if (any(is_late)) list(fiber_by_late(which[is_late], groups$keys, control)))
 }
 
-# `test` is NULL for a group that failed.
+# Rows of NA for the groups `which`, that `time_limit` left untested.
+fiber_by_late <- function(which, keys, control) {
+  if (length(which) == nrow(keys)) {
+    check_time_limit(control$call)
+  }
+  raise_warning("time_limit", c(
+    "{length(which)} of the {nrow(keys)} groups were not tested within {.arg time_limit}, and have
+     {.code NA}.",
+    i = "Raise {.arg time_limit}, or pass {.code Inf} for none."
+  ))
+  fiber_by_rows(NULL, which)
+}
+
+# `test` is NULL for groups that have no result.
 fiber_by_rows <- function(test, group) {
   tails <- sapply(c("greater", "less", "tied", "mean", "sd"), function(name) 1, simplify = FALSE)
   blank <- function() {
@@ -106,7 +128,7 @@ fiber_by_rows <- function(test, group) {
   }
   results <- test$results %||% blank()
   family <- test$statistics$family %||% NA_integer_
-  fiber_frame(nrow(results), c(list(group = group, family = family), results))
+  fiber_frame(max(nrow(results), length(group)), c(list(group = group, family = family), results))
 }
 
 fiber_by_report <- function(said, keys, call) {

@@ -69,33 +69,29 @@ fiber_check_width <- function(count, call) {
   }
 }
 
+fiber_tails <- c("greater", "less", "two.sided")
+
+# The tail of each row. A statistic of fit is two-sided as it is, so its tail is never doubled.
 fiber_alternatives <- function(rows, alternative) {
   if (is.null(alternative)) {
-    return(ifelse(rows$sides == "both", "two.sided", "greater"))
+    return(c("greater", "two.sided")[1 + (rows$sides == "both")])
   }
-  omnibus <- rows$measure[rows$sides == "omnibus"]
-  if (length(omnibus) > 0 && alternative == "two.sided") {
-    raise_message("two_sided", c(
-      "{.val {omnibus}} {?is/are} two-sided already, so the upper tail is not doubled.",
-      i = "Lack of fit in any direction makes such a statistic large."
-    ))
-    return(ifelse(rows$sides == "omnibus", "greater", alternative))
-  }
-  if (length(omnibus) > 0 && alternative == "less") {
+  is_omnibus <- rows$sides == "omnibus"
+  if (alternative == "less" && any(is_omnibus)) {
     raise_message("lower_tail", c(
-      "The lower tail of {.val {omnibus}} asks whether the model fits too well.",
+      "The lower tail of {.val {rows$measure[is_omnibus]}} asks whether the model fits too well.",
       i = "To test for association in one direction, use a statistic that has a sign, such as
            {.val trend} for a two-way table."
     ))
   }
-  rep(alternative, nrow(rows))
+  replace(rep(alternative, nrow(rows)), is_omnibus & alternative == "two.sided", "greater")
 }
 
 # The `rows` of a function of the user's, and `values(points)`, a matrix with a column per point.
 fiber_own_measure <- function(problem, statistic, name, label, call) {
   decode <- problem_decoder(problem, "statistic")
   title <- if (name == "") label else name
-  run <- function(points) {
+  evaluate <- function(points) {
     withCallingHandlers(
       lapply(points, function(point) statistic(decode(point))),
       error = function(error) {
@@ -106,6 +102,7 @@ fiber_own_measure <- function(problem, statistic, name, label, call) {
       }
     )
   }
+  run <- function(points) fiber_in_slices(points, evaluate, call)
   first <- run(list(problem$point))
   size <- length(first[[1]])
   elements <- if (size > 1) names(first[[1]])
@@ -119,9 +116,29 @@ fiber_own_measure <- function(problem, statistic, name, label, call) {
   }
   measure <- if (size == 1) title else paste0(name, if (name != "") ".", elements)
   list(
-    rows = fiber_statistic_rows(measure, observed, code = "", sides = "asked"),
+    rows = fiber_statistic_rows(measure, observed, code = "", sides = "upper"),
     values = function(points) check(run(points))
   )
+}
+
+# The longest that a user's statistic should run between looks at the clock, in seconds.
+fiber_slice_seconds <- 0.1
+
+# evaluate(points), in slices that grow while they are quick, so that `time_limit` holds however
+# slow the statistic is.
+fiber_in_slices <- function(points, evaluate, call) {
+  found <- vector("list", length(points))
+  done <- 0
+  size <- 1
+  while (done < length(points)) {
+    check_time_limit(call)
+    at <- (done + 1):min(done + size, length(points))
+    start <- elapsed_seconds()
+    found[at] <- evaluate(points[at])
+    done <- done + size
+    size <- if (elapsed_seconds() - start < fiber_slice_seconds) 2 * size else size
+  }
+  found
 }
 
 fiber_check_values <- function(found, size, elements, name, unit, call) {

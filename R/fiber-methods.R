@@ -1,7 +1,7 @@
 #' The results and diagnostics of an exact test
 #'
 #' @param x,object A result of [fiber_test()].
-#' @param ... Ignored.
+#' @param ... Must be empty, but for `as.data.frame()`.
 #' @returns `tidy()`, `summary()` and `as.data.frame()` return a table with a row for each
 #'   statistic:
 #' * `measure`, `statistic`: its name and its observed value.
@@ -12,8 +12,7 @@
 #'   only when the fiber was enumerated, and a 95% interval for it.
 #' * `p.mid`: the p-value with half of the probability of a tie.
 #' * `p.is.bound`: `TRUE` when `p.value` is only an upper bound, as are then `p.mid` and
-#'   `p.adjusted`. With `draws` set it means that no draw was as extreme as the data, and `p.value`
-#'   is 1 / (draws + 1).
+#'   `p.adjusted`. The bound is `p.conf.high`, which allows for the dependence between draws.
 #' * `null.mean`, `null.sd`: the statistic's mean and standard deviation on the fiber.
 #' * `z`: (`statistic` - `null.mean`) / `null.sd`, the standardised effect size. For a cell it is
 #'   the exact adjusted residual. It is `NA` for a statistic that is constant.
@@ -41,25 +40,28 @@
 #' glance(test)
 #' @export
 tidy.fiber_test <- function(x, ...) {
+  rlang::check_dots_empty()
   check_format_version(x)$results
 }
 
 #' @rdname tidy.fiber_test
 #' @export
 glance.fiber_test <- function(x, ...) {
+  rlang::check_dots_empty()
   check_format_version(x)$summary
 }
 
 #' @rdname tidy.fiber_test
 #' @export
 summary.fiber_test <- function(object, ...) {
+  rlang::check_dots_empty()
   tidy(object)
 }
 
 #' @rdname tidy.fiber_test
 #' @export
 as.data.frame.fiber_test <- function(x, ...) {
-  as.data.frame(tidy(x))
+  as.data.frame(tidy(x), ...)
 }
 
 #' The fitted model of an exact test
@@ -69,7 +71,7 @@ as.data.frame.fiber_test <- function(x, ...) {
 #'
 #' @param object,x A result of [fiber_test()].
 #' @param type A string: the kind of residual.
-#' @param ... Ignored.
+#' @param ... Must be empty.
 #' @returns For a table, `fitted()` and `residuals()` return an array shaped like it, and
 #'   `augment()` a tibble with a row per cell: its levels, `.observed`, `.fitted` and `.resid`
 #'   (Pearson's). `coef()` returns the log-linear parameters, with each variable's first level as
@@ -86,12 +88,14 @@ as.data.frame.fiber_test <- function(x, ...) {
 #' @importFrom stats coef fitted residuals
 #' @export
 fitted.fiber_test <- function(object, ...) {
+  rlang::check_dots_empty()
   problem_fitted(check_format_version(object)$fit)
 }
 
 #' @rdname fitted.fiber_test
 #' @export
 residuals.fiber_test <- function(object, type = c("pearson", "deviance", "response"), ...) {
+  rlang::check_dots_empty()
   type <- rlang::arg_match(type)
   problem_residuals(check_format_version(object)$fit, type)
 }
@@ -99,11 +103,13 @@ residuals.fiber_test <- function(object, type = c("pearson", "deviance", "respon
 #' @rdname fitted.fiber_test
 #' @export
 coef.fiber_test <- function(object, ...) {
+  rlang::check_dots_empty()
   problem_coef(check_format_version(object)$fit)
 }
 
 #' @rdname fitted.fiber_test
 #' @export
 augment.fiber_test <- function(x, ...) {
+  rlang::check_dots_empty()
   problem_augment(check_format_version(x)$fit)
 }

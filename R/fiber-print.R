@@ -2,8 +2,11 @@
 
 #' @rdname tidy.fiber_test
 #' @param n A number: the most statistics to print. Those with the smallest p-values are shown.
+#' @param digits A whole number: the significant digits of the p-values.
 #' @export
-print.fiber_test <- function(x, ..., n = 20) {
+print.fiber_test <- function(x, ..., n = 20, digits = 4) {
+  rlang::check_dots_empty()
+  check_number(digits, min = 1, max = 22, whole = TRUE)
   test <- check_format_version(x)
   if (!identical(n, Inf)) {
     check_number(n, min = 1, whole = TRUE)
@@ -12,7 +15,7 @@ print.fiber_test <- function(x, ..., n = 20) {
   say(c(test$method, paste("Data:", test$data.name)))
   shown <- fiber_shown(test$results$p.value, min(n, nrow(test$results)))
   cat("\n")
-  print(fiber_print_rows(test)[shown, ])
+  print(fiber_print_rows(test, digits)[shown, ])
   cat("\n")
   say(c(
     if (length(shown) < nrow(test$results)) {
@@ -21,7 +24,7 @@ print.fiber_test <- function(x, ..., n = 20) {
         fiber_count(nrow(test$results))
       )
     },
-    fiber_describe_tails(test$statistics$alternative, test$results$measure),
+    fiber_describe_tails(test$statistics, test$results),
     fiber_describe_run(test$summary, test$unit), test$reason,
     if (!test$summary$converged) "The run did not converge, so the p-value may be unreliable.",
     test$notes
@@ -29,7 +32,7 @@ print.fiber_test <- function(x, ..., n = 20) {
   invisible(x)
 }
 
-fiber_print_rows <- function(test) {
+fiber_print_rows <- function(test, p_digits) {
   results <- test$results
   digits <- function(values, count) {
     ifelse(is.na(values), "", vapply(values, format, "", digits = count))
@@ -39,9 +42,9 @@ fiber_print_rows <- function(test) {
   shown <- data.frame(
     statistic = digits(results$statistic, 5), df = digits(results$df, 15),
     expected = digits(results$null.mean, 4), z = digits(round(results$z, 2), 15),
-    "p-value" = fiber_format_p(results),
+    "p-value" = fiber_format_p(results, digits = p_digits),
     "std. error" = digits(replace(results$p.std.error, results$p.is.bound, NA), 2),
-    adjusted = fiber_format_p(results, "p.adjusted"),
+    adjusted = fiber_format_p(results, "p.adjusted", p_digits),
     "chi-squared p" = digits(results$p.asymptotic, 3),
     row.names = results$measure, check.names = FALSE
   )
@@ -50,18 +53,36 @@ fiber_print_rows <- function(test) {
   shown[c(TRUE, any(has_limit), has_sign, has_sign, TRUE, is_sampled, is_vector, any(has_limit))]
 }
 
-fiber_format_p <- function(results, column = "p.value") {
-  paste0(ifelse(results$p.is.bound, "< ", ""), vapply(results[[column]], format, "", digits = 4))
+fiber_format_p <- function(results, column = "p.value", digits = 4) {
+  shown <- vapply(results[[column]], format, "", digits = digits)
+  paste0(ifelse(results$p.is.bound, "< ", ""), shown)
 }
 
-fiber_describe_tails <- function(alternative, measure) {
+# A one-sided test points to the tail that it ignores when the data's p-value there is below this.
+fiber_far_out <- 0.01
+
+fiber_describe_tails <- function(statistics, results) {
+  tail <- statistics$alternative
+  tail[statistics$omnibus & tail == "greater"] <- "omnibus"
+  sentences <- c(
+    omnibus = "Upper tail%s: any lack of fit makes the statistic large.",
+    greater = "Upper tail%s: large values count as extreme.",
+    less = "Lower tail%s: small values count as extreme.",
+    two.sided = "Two-sided%s: the p-value is twice the smaller tail."
+  )
   of <- function(side) {
-    if (all(alternative == side)) "" else paste(" for", toString(measure[alternative == side], 60))
+    if (all(tail == side)) "" else paste(" for", toString(results$measure[tail == side], 60))
   }
+  # The two tails share the ties, which are twice the distance from the p-value to the mid-p.
+  other <- 1 + results$p.value - 2 * results$p.mid
+  is_far <- tail %in% c("greater", "less") & !results$p.is.bound & other < fiber_far_out
   c(
-    if ("less" %in% alternative) paste0("Small values count as extreme", of("less"), "."),
-    if ("two.sided" %in% alternative) {
-      paste0("The p-value is twice the smaller tail", of("two.sided"), ".")
+    vapply(unique(tail), function(side) sprintf(sentences[[side]], of(side)), ""),
+    if (any(is_far)) {
+      sprintf(
+        "The data lie far out in the other tail of %s. To test both, pass alternative = %s.",
+        toString(results$measure[is_far], 60), dQuote("two.sided", FALSE)
+      )
     }
   )
 }

@@ -16,6 +16,7 @@
 #   default_statistic   one that varies where "pearson" does not, or NULL
 #   approximate  TRUE when the test is not exact, or NULL
 #   extra        a named list of further fields for the result, or NULL
+# The driver adds the user's `alternative`, if they gave one.
 #
 # A *plan* is passed on unchanged to the binding; `plan$statistics` has the codes of the built-in
 # statistics to compute, and may be empty. `call` is the user's call, to blame in errors.
@@ -122,7 +123,7 @@ problem_watch.default <- function(problem) {
 
 #' @export
 problem_test.default <- function(problem, measures, method, control) {
-  fiber_exact(problem, measures, method, control) %||%
+  within_time_limit(fiber_exact(problem, measures, method, control)) %||%
     fiber_sampled(problem, measures, method, control)
 }
 

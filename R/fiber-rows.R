@@ -3,8 +3,9 @@
 #   df                  that of its chi-squared limit, or NA when it has none
 #   low, high           the values that tie with the observed one
 #   code, detail        a string and any R value, by which the binding knows it
-#   sides               "omnibus" if any lack of fit makes it large, "both" if both tails count
-#                       unless the user chooses one, and otherwise "asked"
+#   sides               its default tail: "both" for a statistic with a sign, which is two-sided;
+#                       "upper" for one count; "omnibus" if any lack of fit makes it large, so that
+#                       its upper tail is two-sided already
 # fiber_measures() adds its `alternative`, and its `family`: the rows that are adjusted together.
 
 fiber_statistic_rows <- function(measure, observed, df = NA_real_,
@@ -14,7 +15,7 @@ fiber_statistic_rows <- function(measure, observed, df = NA_real_,
     measure = measure, observed = observed, df = as.numeric(df), low = observed - tolerance,
     high = observed + tolerance, code = code, detail = detail %||% list(NULL),
     sides = sides %||%
-      c("asked", "omnibus")[1 + code %in% c("pearson", "deviance", "probability")]
+      c("upper", "omnibus")[1 + code %in% c("pearson", "deviance", "probability")]
   ))
 }
 

@@ -4,8 +4,19 @@
 # Stopping at the first small one would favour runs that have not yet seen the tail.
 fiber_patience <- 1e7
 
+# A round is no longer than this many steps, some tenths of a second, or than all the rounds before
+# it. The one that `time_limit` cuts short is lost, so that is at most half of the draws.
+fiber_round_steps <- 4e6
+
+# The value of `code`, or NULL if `time_limit` passes first.
+until_time_limit <- function(code) {
+  if (time_left() > 0) {
+    tryCatch(within_time_limit(code), exactmarkov_error_time_limit = function(error) NULL)
+  }
+}
+
 fiber_sampled <- function(problem, measures, method, control) {
-  state <- fiber_start(problem, method, measures$built_in, control)
+  state <- within_time_limit(fiber_start(problem, method, measures$built_in, control))
   rows <- measures$rows
   is_walk <- state$problem$sampler$method == "walk"
   watch <- if (is_walk) fiber_watch(state$problem)
@@ -15,12 +26,10 @@ fiber_sampled <- function(problem, measures, method, control) {
   state$traced <- ceiling(max(64, min(most_traced, 8e6 / nrow(rows))) / control$chains)
   pace <- fiber_pace(state, measures)
   goal <- control$draws %||% min(max(pace$least, 1000), pace$most)
-  record <- list(draws = 0, moved = 0)
+  run <- list(state = state, record = list(draws = 0, moved = 0))
   repeat {
-    while (record$draws < goal) {
-      state <- fiber_next_round(state, goal - record$draws, pace$thin, measures)
-      record <- fiber_append(record, state)
-    }
+    run <- fiber_draw_until(run, goal, pace, measures)
+    record <- run$record
     estimates <- fiber_estimates(record$chains, rows$alternative, is_walk)
     frozen <- fiber_frozen(watch, record, state, pace$thin)
     needed <- fiber_needed(estimates, record$draws, pace$enough, control)
@@ -28,29 +37,57 @@ fiber_sampled <- function(problem, measures, method, control) {
       needed <- max(needed, min(4 * record$draws, pace$enough))
     }
     is_still <- record$moved == 0 && record$draws >= pace$enough
-    if (any(!is.null(control$draws), needed <= record$draws, record$draws >= pace$most, is_still)) {
+    is_over <- !is.null(control$draws) || record$draws < goal || record$draws >= pace$most
+    if (is_over || needed <= record$draws || is_still) {
       break
     }
     goal <- min(max(1.1 * needed, 1.25 * record$draws), 8 * record$draws, pace$most)
   }
-  fiber_outcome(state, measures, record, estimates, pace$thin, frozen)
+  run$state$is_late <- isTRUE(state$is_late) || record$draws < goal
+  fiber_outcome(run$state, measures, record, estimates, pace$thin, frozen)
 }
 
-# The steps between draws; the `least` and `most` draws to make; and how many are `enough` for a
-# small standard error to be believed.
+# Adds rounds to the `state` and `record` of a run until it has `goal` draws, or the time is up.
+fiber_draw_until <- function(run, goal, pace, measures) {
+  while (run$record$draws < goal) {
+    more <- min(goal - run$record$draws, max(pace$round, run$record$draws))
+    state <- until_time_limit(fiber_next_round(run$state, more, pace$thin, measures))
+    if (is.null(state)) {
+      if (run$record$draws == 0) check_time_limit(run$state$control$call)
+      break
+    }
+    run <- list(state = state, record = fiber_append(run$record, state))
+  }
+  run
+}
+
+# The draws of a first round, when each takes `steps`.
+fiber_first_round <- function(steps, chains) {
+  chains * ceiling(max(16, fiber_round_steps / steps / chains))
+}
+
+# The steps between draws; the `least` and `most` draws to make; how many are `enough` for a small
+# standard error to be believed; and the most in the first `round`.
 fiber_pace <- function(state, measures) {
   sampler <- state$problem$sampler
   calls_r <- !is.null(measures$evaluate)
+  first_round <- function(steps) {
+    # A user's statistic may take any time.
+    min(fiber_first_round(steps, state$control$chains), if (calls_r) 500)
+  }
   if (sampler$method == "direct") {
     # An independent draw is worth a sweep of steps, and more beside a call to R.
     worth <- max(sampler$sweep, if (calls_r) 200 else 10)
-    return(list(thin = 1, least = 2000, most = Inf, enough = max(fiber_patience / worth, 1e4)))
+    return(list(
+      thin = 1, least = 2000, most = Inf, enough = max(fiber_patience / worth, 1e4),
+      round = first_round(worth)
+    ))
   }
   # A call to R costs hundreds of steps, and is wasted on a point much like the last.
   thin <- ceiling(max(sampler$thin, if (calls_r) c(200, min(state$memory, 1e5))))
   list(
     thin = thin, least = 200 * state$memory / thin, enough = fiber_patience / thin,
-    most = max(state$control$max_steps, 1000 * sampler$sweep) / thin
+    most = max(state$control$max_steps, 1000 * sampler$sweep) / thin, round = first_round(thin)
   )
 }
 
@@ -131,7 +168,7 @@ fiber_outcome <- function(state, measures, record, estimates, thin, frozen) {
   summary$converged <- fiber_check_run(summary, estimates, state, frozen)
   values <- do.call(cbind, lapply(record$chains, `[[`, "trace"))
   null <- fiber_sampled_law(values, measures$rows, estimates)
-  tiny <- fiber_tiny(estimates, measures, values, state, summary$converged)
+  tiny <- fiber_far_tails(estimates, measures, values, state, summary$converged)
   estimates <- fiber_adjust(tiny$estimates, measures$rows, values, NULL, state$control)
   list(
     estimates = estimates, summary = summary, null = null,
@@ -139,12 +176,37 @@ fiber_outcome <- function(state, measures, record, estimates, thin, frozen) {
   )
 }
 
+# fiber_tiny(), with a bound for each p-value that it has no time, or no leave, to measure. The bound
+# is the upper confidence limit from the effective sample size.
+fiber_far_tails <- function(estimates, measures, values, state, is_trusted) {
+  if (!is.null(state$control$draws)) {
+    at <- estimates$p.is.bound
+    estimates$p.value[at] <- estimates$p.mid[at] <- estimates$p.conf.high[at]
+    return(list(estimates = estimates, reason = if (any(at)) {
+      "A p-value shown with < is an upper bound, at 97.5% confidence: no draw was as extreme."
+    }))
+  }
+  tiny <- until_time_limit(fiber_tiny(estimates, measures, values, state, is_trusted))
+  if (is.null(tiny)) {
+    tiny <- fiber_tiny(estimates, measures, values, state, FALSE)
+    if (is_trusted && any(tiny$estimates$p.is.bound)) {
+      raise_warning("time_limit", c(
+        "{.arg time_limit} passed before the far tail was measured, so the p-value is a bound.",
+        i = "Raise {.arg time_limit}, or pass {.code Inf} for none."
+      ))
+    }
+  }
+  tiny
+}
+
 # Warns about a run that cannot be trusted, and returns whether it can.
 fiber_check_run <- function(summary, estimates, state, frozen) {
   control <- state$control
   error <- max(estimates$p.std.error)
   is_still <- isTRUE(summary$acceptance == 0)
+  is_late <- isTRUE(state$is_late)
   faults <- c(
+    if (is_late) "Sampling was cut short by {.arg time_limit}.",
     if (is_still) "The walk never moved: the fiber may hold no other {state$problem$unit}.",
     if (length(frozen) > 0 && !is_still) fiber_frozen_fault,
     if (fiber_disagree(estimates)) "The chains disagree: R-hat is {signif(summary$rhat, 3)}.",
@@ -153,10 +215,14 @@ fiber_check_run <- function(summary, estimates, state, frozen) {
     }
   )
   if (length(faults)) {
-    raise_warning("convergence", c(
+    raise_warning(c(if (is_late) "time_limit", "convergence"), c(
       "The p-value may be unreliable after {fiber_count(summary$draws)} draws.",
       rlang::set_names(faults, "x"),
-      i = "Ask for more {.arg draws}, or raise the option {.code exactmarkov.max_steps}."
+      i = if (is_late) {
+        "Raise {.arg time_limit}, or pass {.code Inf} for none."
+      } else {
+        "Ask for more {.arg draws}, or raise the option {.code exactmarkov.max_steps}."
+      }
     ))
   }
   length(faults) == 0

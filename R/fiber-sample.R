@@ -10,6 +10,8 @@
 #'   `"walk"` runs Markov chains. `"auto"` takes the first that applies.
 #' @param thin A whole number of steps between the draws of a walk. `NULL` takes at least five times
 #'   the number that the warm-up needed for an effective draw, so draws are nearly independent.
+#' @param time_limit A number of seconds, or `Inf`. When it has passed, `fiber_sample()` returns the
+#'   draws so far with a warning, and `fiber_enumerate()` stops with an error.
 #' @returns `fiber_sample()` and `fiber_enumerate()` return a list of tables or graphs in the form
 #'   of `x`; the latter's attribute `probability` has the probability of each.
 #' @family exact tests
@@ -24,9 +26,10 @@ fiber_sample <- function(x, model, n, ..., method = c("auto", "direct", "walk"),
                          structural_zeros = NULL, upper = NULL, nodes = NULL, moves = NULL,
                          simplify = FALSE, thin = NULL, chains = 4, threads = NULL,
                          progress = interactive(), na = c("fail", "drop"),
-                         distribution = c("hypergeometric", "uniform")) {
+                         distribution = c("hypergeometric", "uniform"), time_limit = 600) {
   rlang::check_dots_empty()
   call <- current_env()
+  local_time_limit(time_limit)
   check_number(n, min = 0, whole = TRUE)
   if (!is.null(thin)) {
     check_number(thin, min = 1, max = 1e9, whole = TRUE)
@@ -45,32 +48,67 @@ fiber_sample <- function(x, model, n, ..., method = c("auto", "direct", "walk"),
   if (n == 0 || fiber_census(problem, none, FALSE, fiber_budget("walk"), control)$complete) {
     return(rep(list(problem_decoder(problem, "sample")(problem$point)), n))
   }
-  state <- fiber_start(problem, method, none, control)
+  state <- within_time_limit(fiber_start(problem, method, none, control))
   sampler <- state$problem$sampler
   # The statistic that `memory` goes by may be constant, or forget sooner than the counts do.
   spacing <- max(5 * state$memory, sampler$sweep * max(1, state$wait / 4))
   thin <- if (sampler$method == "direct") 1 else thin %||% spacing
-  state <- fiber_round(state, fiber_shares(n, chains), ceiling(thin), none, keep_points = TRUE)
-  fiber_check_sampler(state)
-  lapply(do.call(c, lapply(state$legs, `[[`, "points")), problem_decoder(problem, "sample"))
+  drawn <- fiber_draw_points(state, n, ceiling(thin))
+  if (length(drawn$members) < n) {
+    raise_warning("time_limit", c(
+      "Only {fiber_count(length(drawn$members))} of the {fiber_count(n)} draws were made within
+       {.arg time_limit}.",
+      i = "Raise {.arg time_limit}, or pass {.code Inf} for none."
+    ))
+  }
+  fiber_check_sampler(drawn$state)
+  drawn$members
+}
+
+# The last `state`, and `n` `members` of the fiber, or those that were drawn in time.
+fiber_draw_points <- function(state, n, thin) {
+  control <- state$control
+  sampler <- state$problem$sampler
+  none <- fiber_statistic_rows(character(), numeric())
+  steps <- if (sampler$method == "direct") sampler$sweep else thin
+  first <- min(fiber_first_round(steps, control$chains), 1000)
+  members <- list()
+  while (length(members) < n) {
+    shares <- fiber_shares(min(n - length(members), max(first, length(members))), control$chains)
+    more <- until_time_limit({
+      state <- fiber_round(state, shares, thin, none, keep_points = TRUE)
+      fiber_decode(do.call(c, lapply(state$legs, `[[`, "points")), state$problem, control$call)
+    })
+    if (is.null(more)) {
+      if (length(members) == 0) check_time_limit(control$call)
+      break
+    }
+    members <- c(members, more)
+  }
+  list(state = state, members = members)
+}
+
+fiber_decode <- function(points, problem, call) {
+  decode <- problem_decoder(problem, "sample")
+  fiber_in_slices(points, function(slice) lapply(slice, decode), call)
 }
 
 #' @rdname fiber_sample
 #' @export
 fiber_enumerate <- function(x, model, ..., counts = NULL, structural_zeros = NULL, upper = NULL,
                             nodes = NULL, simplify = FALSE, progress = interactive(),
-                            na = c("fail", "drop")) {
+                            na = c("fail", "drop"), time_limit = 600) {
   rlang::check_dots_empty()
+  local_time_limit(time_limit)
   control <- fiber_control(1, NULL, progress, current_env())
   problem <- fiber_prepare(x, model, control)
   budget <- c(size = fiber_room(problem), work = fiber_budget("enumerate")[["work"]])
   none <- fiber_statistic_rows(character(), numeric())
-  census <- fiber_census(problem, none, TRUE, budget, control)
+  census <- within_time_limit(fiber_census(problem, none, TRUE, budget, control))
   if (!census$complete) {
     fiber_stop_too_large(problem, budget, "Draw from it with {.fn fiber_sample}.", control$call)
   }
-  members <- lapply(census$points, problem_decoder(problem, "sample"))
-  structure(members, probability = census$probability)
+  structure(fiber_decode(census$points, problem, control$call), probability = census$probability)
 }
 
 # The problem, with the options that these three functions share read from the one that calls.
@@ -79,13 +117,16 @@ fiber_prepare <- function(x, model, control, ...) {
   na <- get0("na", control$call, inherits = FALSE, ifnotfound = "fail")
   options$na <- rlang::arg_match0(na, c("fail", "drop"), "na", control$call)
   check_flag(options$simplify, "simplify", control$call)
-  fiber_problem(model, x, c(options, list(...), control[c("threads", "progress")]), control$call)
+  options <- c(options, list(...), control[c("threads", "progress")])
+  within_time_limit(fiber_problem(model, x, options, control$call))
 }
 
 # A list of draws has no printout to carry these doubts.
 fiber_check_sampler <- function(state) {
   is_known <- !isFALSE(state$problem$sampler$irreducible)
-  frozen <- if (is_known && state$problem$sampler$method == "walk") fiber_probe(state)
+  frozen <- if (is_known && state$problem$sampler$method == "walk") {
+    until_time_limit(fiber_probe(state))
+  }
   if (length(frozen) > 0) {
     raise_warning("convergence", c(
       "The draws are unrepresentative.",

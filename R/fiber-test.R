@@ -101,6 +101,8 @@
 #' @param threads A whole number. `NULL` reads option `exactmarkov.threads`, then `Ncpus`, then
 #'   uses 2.
 #' @param progress A flag: show a progress bar.
+#' @param time_limit A number of seconds, or `Inf`. When it has passed, a sampled test returns the
+#'   estimate from its draws so far, with a warning. Any other work stops with an error.
 #' @returns An object of classes `fiber_test` and `htest`. Read it with
 #'   [tidy()][tidy.fiber_test], [glance()][tidy.fiber_test], [fitted()][fitted.fiber_test],
 #'   [fiber_null()] and [plot()][plot.fiber_test].
@@ -135,11 +137,12 @@ fiber_test <- function(x, model, statistic = "pearson", ..., against = NULL,
                        moves = NULL, simplify = FALSE, precision = 0.002, draws = NULL, chains = 4,
                        threads = NULL, progress = interactive(), relative_precision = 0.1,
                        scores = NULL, na = c("fail", "drop"),
-                       distribution = c("hypergeometric", "uniform")) {
+                       distribution = c("hypergeometric", "uniform"), time_limit = 600) {
   rlang::check_dots_empty()
   rlang::check_required(x)
   rlang::check_required(model)
   call <- current_env()
+  local_time_limit(time_limit)
   data_name <- fiber_data_name(substitute(x))
   label <- substitute(statistic)
   is_default <- missing(statistic) && is.null(against)
@@ -150,7 +153,7 @@ fiber_test <- function(x, model, statistic = "pearson", ..., against = NULL,
   method <- rlang::arg_match0(method, c("auto", "enumerate", "direct", "walk"))
   method <- fiber_method(method, moves, call)
   control <- fiber_control(chains, threads, progress, call)
-  alternative <- if (!missing(alternative)) rlang::arg_match(alternative)
+  alternative <- if (!missing(alternative)) rlang::arg_match0(alternative, fiber_tails)
   control <- c(control, fiber_precisions(precision, relative_precision, call))
   control$draws <- if (!is.null(draws)) check_number(draws, min = 1, max = 1e12, whole = TRUE)
 
@@ -160,7 +163,9 @@ fiber_test <- function(x, model, statistic = "pearson", ..., against = NULL,
     na = rlang::arg_match0(na, c("fail", "drop"))
   )
   fiber_check_scores(scores, wanted, call)
-  problem <- fiber_problem(model, x, c(options, control[c("threads", "progress")]), call)
+  options <- c(options, control[c("threads", "progress")])
+  problem <- within_time_limit(fiber_problem(model, x, options, call))
+  problem$alternative <- alternative
   if (is_default) {
     wanted[[1]] <- problem$default_statistic %||% "pearson"
   }

@@ -4,7 +4,8 @@
 table_scores <- function(scores, name, shape, call) {
   labels <- shape$levels[[name]]
   if (is.null(scores)) {
-    table_report_ranks(name, labels, shape$form$values[[name]])
+    table_check_order(name, shape, call)
+    table_report_spacing(name, labels, shape$form$values[[name]])
     return(as.numeric(seq_along(labels)))
   }
   scores <- table_numbers(scores)
@@ -72,25 +73,49 @@ table_whole_scores <- function(scores, name) {
   structure(round(scores * unit), unit = unit)
 }
 
-# `values` has the type of the data frame's column, and is NULL for a table. Two levels have only
-# one order, up to its direction.
-table_report_ranks <- function(name, labels, values) {
-  labels <- as.character(labels[!is.na(labels)])
-  if (length(labels) <= 2 || is.ordered(values)) {
+# Refuses levels whose order may be an accident of their spelling. Two levels have only one order, up
+# to its direction, which the printout gives.
+table_check_order <- function(name, shape, call) {
+  values <- shape$form$values[[name]]
+  labels <- as.character(shape$levels[[name]])
+  labels <- labels[!is.na(labels)]
+  if (length(labels) <= 2 || is.ordered(values) || is.numeric(values)) {
     return(invisible())
   }
-  numbers <- suppressWarnings(as.numeric(labels))
   is_alphabetical <- !is.unsorted(labels) || !is.unsorted(order(labels, method = "radix"))
-  is_text <- is.character(values) || (is_alphabetical && (anyNA(numbers) || is.unsorted(numbers)))
-  if (is_text && !is.numeric(values)) {
-    raise_message("order", c(
-      "{.field {name}} is scored in alphabetical order: {.val {labels}}.",
-      i = "Put its levels in the order that you mean, or pass scores as in
-           {.code linear(x, c(2, 1, 3))} or {.arg scores}."
-    ))
-  } else if (isTRUE(diff(range(diff(numbers))) > 1e-9 * max(abs(numbers)))) {
+  if ((is.character(values) || is_alphabetical) && !table_spells_order(labels)) {
+    raise_error("order", c(
+      "The levels of {.field {name}} are in alphabetical order, which need not be their own:
+       {.val {labels}}.",
+      i = "Make it an ordered factor with {.code ordered(x, levels = ...)}, or give each level a
+           number, in {.arg scores} or in {.code linear(x, c(2, 1, 3))}."
+    ), call)
+  }
+}
+
+# Whether the labels themselves rise: as letters, as Roman numerals, or by the numbers in them, as
+# in "2020-01" or "10-19 g".
+table_spells_order <- function(labels) {
+  roman <- c("0", as.character(utils::as.roman(1:20)))
+  rises <- function(x) !anyNA(x) && !is.unsorted(x, strictly = TRUE)
+  pattern <- "(?<![[:alnum:].])-?[0-9]*[.]?[0-9]+|[0-9]*[.]?[0-9]+"
+  found <- regexpr(pattern, labels, perl = TRUE)
+  first <- if (all(found > 0)) as.numeric(regmatches(labels, found)) else NA
+  is_date <- all(grepl("^[0-9]{4}-[0-9]{2}(-[0-9]{2})?$", labels)) && !is.unsorted(labels)
+  # "dose 1" and "placebo 2" are not one scale.
+  prefixes <- unique(gsub("[^[:alpha:]]", "", substring(labels, 1, found - 1)))
+  is_date || (rises(first) && length(prefixes) == 1) || rises(match(labels, roman)) ||
+    identical(toupper(labels), LETTERS[seq_along(labels)])
+}
+
+# Numbers that are unevenly spaced are still scored 1, 2, ... That is a valid test, but it may not
+# be the one that was meant.
+table_report_spacing <- function(name, labels, values) {
+  numbers <- suppressWarnings(as.numeric(labels[!is.na(labels)]))
+  if (length(numbers) > 2 && !is.ordered(values) &&
+    isTRUE(diff(range(diff(numbers))) > 1e-9 * max(abs(numbers)))) {
     raise_message("ranks", c(
-      "{.field {name}} is scored by its ranks 1 to {length(labels)}, not by its values
+      "{.field {name}} is scored by its ranks 1 to {length(numbers)}, not by its values
        {.val {numbers}}.",
       i = "To use the values, write {.code linear({name}, {name})}, or pass them as {.arg scores}."
     ))

@@ -47,10 +47,10 @@ test_that("a p-value with no exceedance is positive, and printed as a bound", {
   withr::local_seed(1)
   test <- fiber_test(HairEyeColor, ~., draws = 9999)
   row <- tidy(test)
-  expect_equal(c(row$p.value, row$p.conf.high), c(1e-4, 1 - 0.025^(1 / 9999)))
+  expect_equal(c(row$p.value, row$p.conf.high), rep(1 - 0.025^(1 / 9999), 2))
   expect_gt(row$p.std.error, 0)
   expect_true(row$p.is.bound)
-  expect_output(print(test), "< 1e-04")
+  expect_output(print(test), "< 0.0003689")
 })
 
 test_that("the standard error follows the autocorrelation", {

@@ -129,7 +129,7 @@ test_that("trends take fractions, and are the sum that they claim to be", {
   fiber <- two_way_fiber(x)
   sums <- colSums(fiber$tables[c(2, 4, 6, 8), ] * 0:3)
   want <- sum(fiber$probability[sums >= 19])
-  p <- function(...) fiber_test(x, ~., "trend", ...)$p.value
+  p <- function(...) fiber_test(x, ~., "trend", alternative = "greater", ...)$p.value
   expect_equal(p(scores = list(0:1, c(0, 0.1, 0.2, 0.3))), want)
   expect_equal(p(scores = list(dose = c("0.3" = 3, "0" = 0, "0.2" = 2, "0.1" = 1) / 7)), want)
   expect_equal(p(), want)
@@ -141,16 +141,13 @@ test_that("trends take fractions, and are the sum that they claim to be", {
 
 test_that("a statistic of fit is never doubled, and whole numbers tie only when equal", {
   tea <- matrix(c(3, 1, 1, 3), 2)
-  expect_message(
-    test <- fiber_test(tea, list(1, 2), c("probability", "trend"), alternative = "two.sided"),
-    class = "exactmarkov_message_two_sided"
-  )
+  test <- fiber_test(tea, list(1, 2), c("probability", "trend"), alternative = "two.sided")
   expect_equal(tidy(test)$p.value, c(34, 34) / 70)
-  expect_message(fiber_test(tea, list(1, 2), alternative = "less"), "too well")
+  expect_message(fiber_test(cbind(tea, 1), list(1, 2), alternative = "less"), "too well")
   x <- matrix(c(1e7, 2000, 3000, 3), 2)
   want <- stats::fisher.test(x, alternative = "greater")$p.value
   for (statistic in list(function(y) y[1], function(y) y[1] + 0.5, function(y) y[1] + 1e14)) {
     expect_equal(fiber_test(x, list(1, 2), statistic)$p.value, want)
   }
-  expect_equal(fiber_test(x, list(1, 2), "trend", scores = list(1:0, 1:0))$p.value, want)
+  expect_equal(fiber_test(x, list(1, 2), "trend", scores = list(1:0, 1:0))$p.value, 2 * want)
 })

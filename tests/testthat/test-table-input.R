@@ -173,19 +173,19 @@ test_that("design matrices have the model's rows and named columns", {
   expect_equal(unname(colSums(design_matrix(c(4, 4), model_hardy_weinberg()))), rep(2, 10))
 })
 
-test_that("linear() says when its order is only alphabetical", {
+test_that("linear() refuses an order that is only alphabetical", {
   size <- function(dose, model = ~ . + sex:linear(dose)) {
     fiber_size(data.frame(sex = rep(c("f", "m"), 3), dose = rep(dose, each = 2)), model)
   }
   text <- c("lo", "mid", "hi")
   for (dose in list(text, factor(text), factor(c("1", "2", "10")))) {
-    expect_message(size(dose), "alphabetical", class = "exactmarkov_message_order")
+    expect_error(size(dose), "alphabetical", class = "exactmarkov_error_order")
     expect_silent(size(dose, ~ . + sex:linear(dose, c(3, 1, 2))))
   }
   for (dose in list(ordered(text), factor(text, text), factor(1:3), c(2, 4, 6))) {
     expect_silent(size(dose))
   }
-  expect_message(fiber_size(small()[, sort(text)], ~ . + sex:linear(dose)), "alphabetical")
+  expect_error(fiber_size(small()[, sort(text)], ~ . + sex:linear(dose)), "alphabetical")
   expect_silent(fiber_size(small(), ~ . + linear(sex):linear(dose)))
 })
 

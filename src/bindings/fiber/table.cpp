@@ -66,6 +66,7 @@ Rcpp::List cpp_table_groups(const Rcpp::List& tables, const Rcpp::List& plan,
   groups.cell = fiber::read_places(tables, "cell", cells);
   groups.count = Rcpp::as<std::vector<int>>(tables["count"]);
   groups.start = fiber::read_places(tables, "start", groups.cell.size() + 1);
+  groups.seconds = Rcpp::as<double>(plan["seconds"]);
   groups.statistics = fiber::read_statistics(plan);
   groups.details = Rcpp::as<std::vector<std::vector<double>>>(plan["details"]);
   const std::vector<int>& start = groups.start;

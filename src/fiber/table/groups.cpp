@@ -1,6 +1,7 @@
 #include "fiber/table/groups.h"
 
 #include <algorithm>
+#include <chrono>
 
 #include "fiber/table/two_way.h"
 
@@ -64,7 +65,10 @@ GroupTest test_group(const Groups& groups, std::size_t group, const Monitor& mon
 std::vector<GroupTest> test_groups(const Groups& groups, const Workers& workers) {
   std::vector<GroupTest> tests(groups.start.size() - 1);
   workers.monitor.begin("Testing the groups", tests.size());
+  const auto start = std::chrono::steady_clock::now();
   parallel_for(tests.size(), workers, [&](std::size_t group, std::size_t) {
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
+    if (spent.count() > groups.seconds) return;
     tests[group] = test_group(groups, group, workers.monitor);
     workers.monitor.advance();
   });

@@ -17,11 +17,12 @@ struct Groups {
   std::vector<int> start;
   std::vector<int> cell;
   std::vector<int> count;
+  double seconds = 0;  // no group is begun after this time
   std::vector<std::string> statistics;
   std::vector<std::vector<double>> details;  // by statistic: empty, or a weight for each cell
 };
 
-// Both vectors are by statistic, and are empty when the fiber was too large.
+// Both vectors are by statistic, and are empty when the fiber was too large or the time was up.
 struct GroupTest {
   double freedom = 0;
   std::vector<double> observed;

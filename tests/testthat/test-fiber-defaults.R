@@ -1,0 +1,104 @@
+test_that("a trend is two-sided unless a tail is named, alone and in a scan", {
+  x <- rbind(c(1, 4, 7, 10), c(9, 6, 3, 0))
+  fiber <- two_way_fiber(x)
+  lower <- sum(fiber$probability[colSums(fiber$tables[c(2, 4, 6, 8), ] * 1:4) <= 30])
+  test <- fiber_test(x, list(1, 2), "trend")
+  expect_equal(test$p.value, 2 * lower)
+  expect_output(print(test), "Two-sided")
+  scan <- fiber_test_by(array(c(x, x[2:1, ]), c(2, 4, 2)), 3, list(1, 2), "trend")
+  expect_equal(scan$p.value, rep(2 * lower, 2))
+  expect_output(print(fiber_test(x, list(1, 2), "trend", alternative = "greater")), "other tail")
+  expect_no_match(
+    capture_output(print(fiber_test(x, list(1, 2), "trend", alternative = "less"))), "other tail"
+  )
+})
+
+test_that("a 2 x 2 table takes a direction as fisher.test() does, and a larger one has none", {
+  x <- matrix(c(1, 9, 11, 3), 2)
+  for (side in c("greater", "less")) {
+    want <- stats::fisher.test(x, alternative = side)$p.value
+    p <- function(x, ...) tidy(fiber_test(x, list(1, 2), ..., alternative = side))$p.value
+    expect_equal(p(x, all_statistics), rep(want, 3))
+    expect_equal(p(cbind(0, x), "probability"), want)
+    scan <- fiber_test_by(array(x, c(2, 2, 2)), 3, list(1, 2), "probability", alternative = side)
+    expect_equal(scan$p.value, rep(want, 2))
+    expect_error(p(cbind(1, x), "probability"), "2 x 2", class = "exactmarkov_error_argument")
+    expect_error(
+      fiber_test_by(array(1, c(2, 3, 2)), 3, list(1, 2), "probability", alternative = side), "2 x 2"
+    )
+  }
+})
+
+test_that("levels are scored in their order only when it is more than alphabetical", {
+  p <- function(dose, ...) {
+    x <- data.frame(dose, ill = rep(c("no", "yes"), each = 3), n = c(15, 10, 5, 5, 10, 15))
+    fiber_test(x, n ~ dose + ill, "trend", ...)$p.value
+  }
+  want <- p(1:3)
+  words <- c("low", "medium", "high")
+  for (dose in list(words, c("5 mg", "10 mg", "20 mg"), c("-1", "-2", "0"), c("a1", "b2", "c3"))) {
+    expect_error(p(dose), "dose", class = "exactmarkov_error_order")
+  }
+  expect_equal(p(words, scores = list(dose = c(low = 1, medium = 2, high = 3))), want)
+  rising <- list(
+    ordered(words, words), factor(words, words), c("0-9", "10-19", "20+"), c("I", "II", "III"),
+    c("A", "B", "C"), c("week 1", "week 2", "week 3"), c("2020-01", "2020-02", "2020-03")
+  )
+  for (dose in rising) expect_equal(p(dose), want)
+})
+
+test_that("the bound of a short walk allows for the dependence between its draws", {
+  withr::local_seed(1)
+  test <- fiber_test(HairEyeColor, ~., method = "walk", draws = 8000)
+  expect_true(tidy(test)$p.is.bound)
+  expect_lt(glance(test)$ess, 4000)
+  expect_equal(test$p.value, 1 - 0.025^(1 / glance(test)$ess))
+})
+
+test_that("the methods of a test refuse arguments that they would ignore", {
+  test <- fiber_test(mtcars, ~ cyl + gear)
+  for (method in list(tidy, glance, summary, fitted, residuals, coef, augment, print)) {
+    expect_error(method(test, conf.level = 0.8), class = "rlib_error_dots_nonempty")
+  }
+  expect_output(print(test, digits = 7), format(test$p.value, digits = 7), fixed = TRUE)
+})
+
+# A statistic that uses up the time at its call number `calls`.
+late_statistic <- function(calls) {
+  function(x) {
+    calls <<- calls - 1
+    if (calls == 0) clock$deadline <- -Inf
+    x[1]
+  }
+}
+
+test_that("time_limit gives the draws so far with a warning, or stops if there are none", {
+  withr::local_seed(1)
+  run <- function(calls, ...) fiber_test(job_table(), list(1, 2), late_statistic(calls), ...)
+  expect_warning(test <- run(1200, method = "direct"), class = "exactmarkov_warning_time_limit")
+  expect_equal(glance(test)$draws, 1000)
+  expect_false(glance(test)$converged)
+  expect_error(run(10, method = "direct"), class = "exactmarkov_error_time_limit")
+  expect_equal(time_left(), Inf)
+
+  expect_error(
+    fiber_test(HairEyeColor, ~., draws = 1e11, time_limit = 1e-9),
+    class = "exactmarkov_error_time_limit"
+  )
+  expect_error(
+    fiber_enumerate(job_table()[1:3, 1:3], list(1, 2), time_limit = 1e-9),
+    class = "exactmarkov_error_time_limit"
+  )
+  expect_error(fiber_sample(job_table(), list(1, 2), 5, time_limit = 0), "time_limit")
+})
+
+test_that("groups that time_limit leaves untested are NA", {
+  x <- array(c(3, 1, 1, 3), c(2, 2, 4))
+  # Each group calls the statistic on the data and on the five tables of its fiber.
+  expect_warning(
+    rows <- fiber_test_by(x, 3, list(1, 2), late_statistic(12)),
+    "2 of the 4 groups",
+    class = "exactmarkov_warning_time_limit"
+  )
+  expect_equal(rows$p.value, c(17 / 70, 17 / 70, NA, NA))
+})
