@@ -3,6 +3,7 @@
 #   levels             their labels, named by variable
 #   margins, scored    the model's terms, by the names of their variables
 #   design, weights    its other rows as a sparse matrix, and the cells' weights; or NULL
+#   given, is_uniform  as in R/table-problem.R
 #   rank               the number of parameters that the positive cells determine
 
 #' @export
@@ -16,7 +17,8 @@ problem_keep.table_problem <- function(problem) {
       list(factors = variables[term$factors], linear = variables[term$linear], scores = term$scores)
     }),
     design = spec$extra, weights = spec$weights, rank = length(problem$cells) - problem$dimension,
-    description = problem$description, is_nested = problem$is_nested
+    description = problem$description, is_nested = problem$is_nested, given = problem$given,
+    is_uniform = isTRUE(problem$is_uniform)
   ), class = "fitted_table")
 }
 

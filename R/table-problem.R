@@ -8,6 +8,7 @@
 #   is_uniform    present when all tables weigh the same (R/table-uniform.R)
 #   larger        the design of a nested test's larger model, unless that is saturated
 #   supplied      the user's moves
+#   given         the user's structural zeros, bounds and scores, by which a test can be run again
 #   scores        the user's, for "trend"
 
 #' @export
@@ -37,6 +38,10 @@ fiber_problem.default <- function(model, x, options, call) {
     is_nested = !is.null(options$against), scores = options$scores
   ), class = "table_problem")
   problem$dimension <- problem$df
+  problem$given <- list(
+    structural_zeros = if (!is.null(options$structural_zeros)) which(zeros),
+    upper = if (!is.null(options$upper)) upper, scores = options$scores
+  )
   larger <- NULL
   if (problem$is_nested) {
     larger <- table_larger(options$against, spec, shape, allowed, cells, call)

@@ -30,6 +30,8 @@ brute_fiber <- function(x, a, upper = Inf, weights = 1) {
   list(tables = tables, probability = weight / sum(weight))
 }
 
+two_way_fiber <- function(x) brute_fiber(x, margin_rows(dim(x), list(1, 2)))
+
 # The Poisson fit, whose boundary cells come out below 1e-9.
 brute_fit <- function(x, a, allowed = TRUE, weights = 1) {
   allowed <- rep_len(allowed, length(x))

@@ -63,30 +63,36 @@ test_that("the methods of a test refuse arguments that they would ignore", {
   expect_output(print(test, digits = 7), format(test$p.value, digits = 7), fixed = TRUE)
 })
 
-# A statistic that uses up the time at its call number `calls`.
-late_statistic <- function(calls) {
+# A statistic whose every call takes a second, on a clock that nothing else advances.
+local_slow_statistic <- function(frame = parent.frame()) {
+  now <- 0
+  package <- environment(fiber_test)
+  rlang::env_binding_unlock(package, "elapsed_seconds")
+  rlang::local_bindings(elapsed_seconds = function() now, .env = package, .frame = frame)
   function(x) {
-    calls <<- calls - 1
-    if (calls == 0) clock$deadline <- -Inf
+    now <<- now + 1
     x[1]
   }
 }
 
 test_that("time_limit gives the draws so far with a warning, or stops if there are none", {
   withr::local_seed(1)
-  run <- function(calls, ...) fiber_test(job_table(), list(1, 2), late_statistic(calls), ...)
+  slow <- local_slow_statistic()
+  run <- function(limit, ...) fiber_test(job_table(), list(1, 2), slow, ..., time_limit = limit)
   expect_warning(test <- run(1200, method = "direct"), class = "exactmarkov_warning_time_limit")
   expect_equal(glance(test)$draws, 1000)
   expect_false(glance(test)$converged)
   expect_error(run(10, method = "direct"), class = "exactmarkov_error_time_limit")
   expect_equal(time_left(), Inf)
+})
 
+test_that("work with nothing to show stops at time_limit", {
   expect_error(
     fiber_test(HairEyeColor, ~., draws = 1e11, time_limit = 1e-9),
     class = "exactmarkov_error_time_limit"
   )
   expect_error(
-    fiber_enumerate(job_table()[1:3, 1:3], list(1, 2), time_limit = 1e-9),
+    fiber_enumerate(job_table()[1:2, ], list(1, 2), time_limit = 1e-9),
     class = "exactmarkov_error_time_limit"
   )
   expect_error(fiber_sample(job_table(), list(1, 2), 5, time_limit = 0), "time_limit")
@@ -94,9 +100,10 @@ test_that("time_limit gives the draws so far with a warning, or stops if there a
 
 test_that("groups that time_limit leaves untested are NA", {
   x <- array(c(3, 1, 1, 3), c(2, 2, 4))
+  slow <- local_slow_statistic()
   # Each group calls the statistic on the data and on the five tables of its fiber.
   expect_warning(
-    rows <- fiber_test_by(x, 3, list(1, 2), late_statistic(12)),
+    rows <- fiber_test_by(x, 3, list(1, 2), slow, time_limit = 12),
     "2 of the 4 groups",
     class = "exactmarkov_warning_time_limit"
   )

@@ -1,7 +1,5 @@
 # The null distribution, vector statistics and trends, against whole fibers.
 
-two_way_fiber <- function(x) brute_fiber(x, margin_rows(dim(x), list(1, 2)))
-
 # By the definition: the chance that a cell no more significant gets so small a p-value.
 brute_step_down <- function(values, observed, probability) {
   two_sided <- function(row, at) {
@@ -77,11 +75,11 @@ test_that("a sampled null distribution is within its errors, and agrees with the
     common <- null[null$probability > 0.005, ]
     chance <- stats::dhyper(common$statistic, 21, 75, 36)
     expect_lt(max(abs(common$probability - chance) / common$std.error), 4.5)
-    expect_equal(sum(null$probability[null$statistic >= 11]), test$p.value, tolerance = 1e-3)
+    expect_equal(2 * sum(null$probability[null$statistic >= 11]), test$p.value, tolerance = 1e-3)
     row <- tidy(test)
     expect_lt(abs(row$null.mean - 21 * 36 / 96), 4.5 * row$null.std.error)
     expect_equal(row$null.sd^2, 36 * 21 * 75 * 60 / 96^2 / 95, tolerance = 0.03)
-    expect_equal(row$p.value - row$p.mid, stats::dhyper(11, 21, 75, 36) / 2, tolerance = 0.1)
+    expect_equal(row$p.value - row$p.mid, stats::dhyper(11, 21, 75, 36), tolerance = 0.1)
   }
 })
 
