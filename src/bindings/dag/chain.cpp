@@ -72,7 +72,6 @@ SetLists as_lists(const Rcpp::List& given, std::size_t n) {
     const auto size = static_cast<R_xlen_t>(sets.size());
     require_intact(wholes.size() == size && cores.size() == size && importance.size() == size &&
                    is_expanded.size() == size);
-    lists[node].reserve(sets.size());
     for (R_xlen_t i = 0; i < size; ++i) {
       require_intact(std::isfinite(wholes[i] + cores[i] + importance[i]) && importance[i] >= 0);
       lists[node].add(sets[static_cast<std::size_t>(i)],

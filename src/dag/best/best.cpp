@@ -13,6 +13,7 @@
 #include "dag/best/parents.h"
 #include "dag/sum/dominance.h"
 #include "dag/sum/part.h"
+#include "support/hash_table.h"
 
 namespace exactmarkov::dag {
 
@@ -29,65 +30,42 @@ void require_bytes(double bytes, double available) {
 struct Prefix {
   NodeSet rest : 56;  // the nodes still to place
   NodeSet last : 8;
-  double log_weight;
+  double log_weight = kNoWeight;
+
+  std::uint64_t key() const { return rest; }
+  bool is_free() const { return log_weight == kNoWeight; }
 };
 
 using Layer = std::vector<Prefix>;
 
-// A hash table that keeps the heaviest prefix for each set.
+// Keeps the heaviest prefix for each set.
 class LayerBuilder {
  public:
   LayerBuilder(double max_bytes, const Monitor& monitor)
       : max_bytes_(max_bytes), monitor_(monitor) {}
 
   void offer(const Prefix& prefix) {
-    if (2 * size_ >= slots_.size()) grow();
-    Prefix& slot = find(prefix.rest);
-    size_ += slot.log_weight == kNoWeight ? 1 : 0;
+    if (slots_.is_full()) {
+      // The table doubles. The rest is for the old table now, and for the finished layer later.
+      require_bytes(3 * slots_.bytes(), max_bytes_);
+      slots_.grow([this] { monitor_.check(); });
+    }
+    Prefix& slot = slots_.insert(prefix).first;
     if (prefix.log_weight > slot.log_weight) slot = prefix;
   }
 
   Layer finish() const {
     Layer layer;
-    layer.reserve(size_);
+    layer.reserve(slots_.size());
     for (const Prefix& slot : slots_) {
       monitor_.check();
-      if (slot.log_weight != kNoWeight) layer.push_back(slot);
+      if (!slot.is_free()) layer.push_back(slot);
     }
     return layer;
   }
 
  private:
-  Prefix& find(NodeSet rest) {
-    // One multiplication would not do: the sets of a layer come in the order of their hashes, and
-    // their successors would then pile up in one part of the next table.
-    const std::uint64_t mixed = rest * 0x9e3779b97f4a7c15U;
-    std::size_t slot = ((mixed ^ (mixed >> 32U)) * 0xbf58476d1ce4e5b9U) >> (64 - bits_);
-    while (slots_[slot].log_weight != kNoWeight && slots_[slot].rest != rest) {
-      slot = (slot + 1) & (slots_.size() - 1);
-    }
-    return slots_[slot];
-  }
-
-  void grow() {
-    const std::size_t capacity = singleton(++bits_);
-    // The extra half is for the old table now, and for the finished layer later.
-    require_bytes(1.5 * static_cast<double>(capacity * sizeof(Prefix)), max_bytes_);
-    const Layer old = std::exchange(slots_, {});
-    slots_.reserve(capacity);
-    while (slots_.size() < capacity) {
-      monitor_.check();
-      slots_.resize(std::min(capacity, slots_.size() + 65536), {0, 0, kNoWeight});
-    }
-    for (const Prefix& prefix : old) {
-      monitor_.check();
-      if (prefix.log_weight != kNoWeight) find(prefix.rest) = prefix;
-    }
-  }
-
-  Layer slots_;
-  std::size_t bits_ = 3;
-  std::size_t size_ = 0;
+  HashTable<Prefix> slots_;
   double max_bytes_;
   const Monitor& monitor_;
 };

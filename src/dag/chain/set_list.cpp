@@ -21,28 +21,14 @@ Charges::Charges(std::size_t nodes) {
   }
 }
 
-std::size_t SetList::slot_of(Parents set) const {
-  std::uint64_t hash = 0;
-  for (const Node member : set) hash = (hash + member + 1) * 0x9e3779b97f4a7c15U;
-  const std::size_t mask = slots_.size() - 1;
-  std::size_t slot = (hash >> 32U) & mask;
-  while (slots_[slot] != kUnlisted && !(sets_[slots_[slot]] == set)) slot = (slot + 1) & mask;
-  return slot;
-}
-
-Place SetList::find(Parents set) const { return slots_[slot_of(set)]; }
-
-void SetList::reserve(std::size_t size) {
-  listings_.reserve(size);
-  std::size_t slots = slots_.size();
-  while (slots < 2 * size) slots *= 2;
-  slots_.assign(slots, kUnlisted);
-  for (Place place = 0; place < this->size(); ++place) slots_[slot_of(sets_[place])] = place;
+Place SetList::find(Parents set) const {
+  const auto is_same = [&](NumberSlot slot) { return sets_[slot.number] == set; };
+  return places_.find(hash_of(set.begin(), set.size()), is_same).number;
 }
 
 void SetList::add(Parents set, const Listing& listing) {
-  if (2 * size() >= slots_.size()) reserve(2 * size());
-  slots_[slot_of(set)] = static_cast<Place>(size());
+  places_.insert({hash_of(set.begin(), set.size()), static_cast<Place>(size())},
+                 [](NumberSlot) { return false; });
   sets_.push_back(set);
   listings_.push_back(listing);
 }
@@ -80,7 +66,6 @@ void SetList::refresh_cores(const Charges& charges) {
 
 SetList SetList::only(const std::vector<Place>& places) const {
   SetList kept;
-  kept.reserve(places.size());
   for (const Place place : places) kept.add(set(place), listings_[place]);
   return kept;
 }

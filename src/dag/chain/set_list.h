@@ -2,15 +2,15 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <vector>
 
+#include "support/hash_table.h"
 #include "support/parent_sets.h"
 
 namespace exactmarkov::chain {
 
 using Place = std::uint32_t;
-constexpr Place kUnlisted = std::numeric_limits<Place>::max();
+constexpr Place kUnlisted = NumberSlot{}.number;
 
 // What a set of each size costs at infinite temperature, in logs: the number of such sets. Blocks
 // move freely only in sparse graphs, so the hot ones must lose edges, whatever the prior.
@@ -58,8 +58,6 @@ class SetList {
 
   Place find(Parents set) const;
 
-  void reserve(std::size_t size);
-
   // `set` is not yet listed, and is not borrowed from this list.
   void add(Parents set, const Listing& listing);
 
@@ -73,12 +71,11 @@ class SetList {
   SetList only(const std::vector<Place>& places) const;
 
  private:
-  std::size_t slot_of(Parents set) const;
   double best_core(std::vector<Node>& set, std::size_t from, int depth) const;
 
   ParentSets sets_;
   std::vector<Listing> listings_;
-  std::vector<Place> slots_ = std::vector<Place>(16, kUnlisted);
+  HashTable<NumberSlot> places_;
 };
 
 using SetLists = std::vector<SetList>;

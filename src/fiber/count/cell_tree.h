@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "fiber/count/key_table.h"
+#include "fiber/count/key.h"
 #include "fiber/count/paths.h"
 #include "fiber/tree/search.h"
 

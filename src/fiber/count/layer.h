@@ -3,8 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 #include <vector>
+
+#include "support/hash_table.h"
 
 namespace exactmarkov::fiber::count {
 
@@ -13,16 +14,19 @@ using Residues = std::vector<std::uint64_t>;
 // For each key, the number of ways to reach it, as residues by moduli below 2^32.
 class Layer {
  public:
-  explicit Layer(const Residues& moduli) : moduli_(&moduli), slots_(16) {}
+  explicit Layer(const Residues& moduli) : moduli_(&moduli) {}
 
   std::size_t size() const { return keys_.size(); }
   std::uint64_t key(std::size_t k) const { return keys_[k]; }
   const std::uint32_t* ways(std::size_t k) const { return &ways_[k * moduli_->size()]; }
-  double bytes() const { return static_cast<double>(4 * ways_.capacity() + 22 * slots_.size()); }
+  // The extra half is for the old table while it grows.
+  double bytes() const {
+    return static_cast<double>(4 * ways_.capacity() + 8 * keys_.capacity()) + 1.5 * slots_.bytes();
+  }
 
   // Adds a product to the key's ways. That waits for settle(), so the slot has time to be fetched.
   void add(std::uint64_t key, const std::uint32_t* ways, const std::uint32_t* factor) {
-    __builtin_prefetch(&slots_[home(key)]);
+    slots_.prefetch(key);
     waiting_.push_back({key, ways, factor});
     if (waiting_.size() == kBatch) settle();
   }
@@ -44,13 +48,7 @@ class Layer {
   }
 
  private:
-  static constexpr std::uint64_t kEmpty = UINT64_MAX;
   static constexpr std::size_t kBatch = 32;
-
-  struct Slot {
-    std::uint64_t key = kEmpty;
-    std::size_t number = 0;
-  };
 
   struct Product {
     std::uint64_t key;
@@ -60,33 +58,16 @@ class Layer {
   };
 
   std::size_t number_of(std::uint64_t key) {
-    if (2 * size() >= slots_.size()) {
-      for (const Slot& old : std::exchange(slots_, std::vector<Slot>(4 * slots_.size()))) {
-        if (old.key != kEmpty) find(old.key) = old;
-      }
-    }
-    Slot& slot = find(key);
-    if (slot.key == kEmpty) {
-      slot = {key, size()};
+    const auto [slot, is_new] = slots_.insert({key, size()});
+    if (is_new) {
       keys_.push_back(key);
       ways_.resize(ways_.size() + moduli_->size());
     }
-    return slot.number;
-  }
-
-  std::size_t home(std::uint64_t key) const {
-    return ((key ^ (key >> 29U)) * 0x9e3779b97f4a7c15U >> 32U) & (slots_.size() - 1);
-  }
-
-  Slot& find(std::uint64_t key) {
-    const std::size_t mask = slots_.size() - 1;
-    std::size_t place = home(key);
-    while (slots_[place].key != kEmpty && slots_[place].key != key) place = (place + 1) & mask;
-    return slots_[place];
+    return slot.value;
   }
 
   const Residues* moduli_;
-  std::vector<Slot> slots_;
+  HashTable<WordSlot<std::size_t>> slots_;
   std::vector<std::uint64_t> keys_;
   std::vector<std::uint32_t> ways_;
   std::vector<Product> waiting_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fiber/count/key_table.h"
+#include "fiber/count/key.h"
 
 namespace exactmarkov::fiber::count {
 

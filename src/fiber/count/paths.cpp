@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "fiber/count/key_table.h"
+#include "support/hash_table.h"
 
 namespace exactmarkov::fiber::count {
 namespace {
@@ -94,7 +94,7 @@ class Counter {
   Routes* routes_;
   Allowance& allowance_;
   Naturals::Id scratch_ = numbers_.make(0);
-  KeyTable keys_;
+  Numbering<char> keys_;
   std::vector<Naturals::Id> counts_;  // by node
   std::vector<Frame> path_;
   std::vector<Routes::Edge> edges_;  // of the nodes on the path

@@ -5,7 +5,7 @@
 #include <limits>
 #include <utility>
 
-#include "fiber/graph/log_factorial.h"
+#include "support/factorial.h"
 
 namespace exactmarkov::fiber::graph {
 

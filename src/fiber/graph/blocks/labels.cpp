@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "fiber/graph/log_factorial.h"
+#include "support/factorial.h"
 
 namespace exactmarkov::fiber::graph {
 

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "fiber/graph/counts.h"
-#include "fiber/graph/log_factorial.h"
 #include "fiber/graph/statistics.h"
+#include "support/factorial.h"
 
 namespace exactmarkov::fiber::graph {
 namespace {
