@@ -1,6 +1,7 @@
 // The time, memory and counted work that one computation may use.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstdint>
@@ -17,6 +18,10 @@ struct Limits {
   // In units of about a nanosecond. The count is the same on every machine and at any number of
   // threads, so whether this limit is met is reproducible.
   double work = std::numeric_limits<double>::infinity();
+
+  static Limits of_work(double work, double bytes) {
+    return {std::numeric_limits<double>::infinity(), bytes, work};
+  }
 };
 
 // Every member may be called from any thread.
@@ -34,12 +39,27 @@ class Budget {
     check();
   }
 
+  // For work that has another way to go on: records it, and says whether it was within the limit.
+  // Throws Cancelled on request.
+  bool try_spend(double work) {
+    constexpr double kMostAtOnce = 1e17;  // past any limit, and far from overflow
+    monitor_.check();
+    spent_.fetch_add(static_cast<std::uint64_t>(std::min(work, kMostAtOnce)),
+                     std::memory_order_relaxed);
+    return work_left() >= 0;
+  }
+
+  double work_left() const { return limits_.work - static_cast<double>(spent_); }
+  double bytes() const { return limits_.bytes; }
+
+  bool is_late() const {
+    return std::chrono::duration<double>(Clock::now() - start_).count() >= limits_.seconds;
+  }
+
   // Throws LimitError past the limit on time, and Cancelled on request.
   void check() const {
     monitor_.check();
-    if (std::chrono::duration<double>(Clock::now() - start_).count() > limits_.seconds) {
-      throw LimitError("The computation did not finish within `time_limit`.");
-    }
+    if (is_late()) throw LimitError("The computation did not finish within `time_limit`.");
   }
 
   // Throws LimitError unless `bytes` may be held at once.

@@ -31,8 +31,8 @@ std::optional<count::Draw> prepare_draws(const fiber::Fiber& whole, const Rcpp::
   const double bytes = limits["bytes"];
   return exactmarkov::run_watched(session, [&](const Workers& workers) {
     workers.monitor.begin("Counting the fiber", 0);
-    count::Allowance allowance{work, bytes, workers};
-    return count::uniform_draws(whole, allowance);
+    exactmarkov::Budget budget(exactmarkov::Limits::of_work(work, bytes), workers.monitor);
+    return count::uniform_draws(whole, budget);
   });
 }
 
@@ -64,8 +64,8 @@ Rcpp::List cpp_count_exact(const Rcpp::List& equations, double work, double byte
                            const Rcpp::List& session) {
   const fiber::Fiber whole = read_equations(equations);
   return wrap_size(exactmarkov::run_watched(session, [&](const Workers& workers) {
-    count::Allowance allowance{work, bytes, workers};
-    return count::exact_size(whole, allowance);
+    exactmarkov::Budget budget(exactmarkov::Limits::of_work(work, bytes), workers.monitor);
+    return count::exact_size(whole, budget, workers.threads);
   }));
 }
 

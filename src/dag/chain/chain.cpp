@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "dag/chain/block_step.h"
-#include "dag/chain/deadline.h"
 #include "dag/chain/exchange.h"
 #include "dag/chain/tally.h"
+#include "support/budget.h"
 
 namespace exactmarkov::chain {
 namespace {
@@ -154,7 +154,7 @@ class Chain {
 
 std::vector<Run> run_chains(const Guide& guide, const Plan& plan, const std::vector<Start>& starts,
                             const Workers& workers) {
-  const Deadline deadline(plan.seconds);
+  const Budget budget({plan.seconds}, workers.monitor);
   const Workers team{std::min(workers.threads, starts.size()), workers.monitor};
   std::vector<std::unique_ptr<Steps>> steps(team.threads);
   for (auto& own : steps) own = std::make_unique<Steps>(guide, plan);
@@ -166,7 +166,7 @@ std::vector<Run> run_chains(const Guide& guide, const Plan& plan, const std::vec
   const std::size_t slice = 1 + kStepsPerSlice / ((plan.blocks + 1) * plan.betas.size());
   workers.monitor.begin("Sampling DAGs", total * chains.size());
   for (std::size_t done = 0; done < total; done += slice) {
-    if (done >= Batches::kPerChain * plan.sweeps_per_draw && deadline.has_passed()) break;
+    if (done >= Batches::kPerChain * plan.sweeps_per_draw && budget.is_late()) break;
     parallel_for(chains.size(), team, [&](std::size_t i, std::size_t worker) {
       chains[i]->advance(std::min(slice, total - done), *steps[worker], workers.monitor);
     });

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "dag/chain/contexts.h"
-#include "dag/chain/deadline.h"
+#include "support/budget.h"
 
 namespace exactmarkov::chain {
 namespace {
@@ -29,7 +29,7 @@ constexpr std::size_t kPasses = 8;
 class Grower {
  public:
   Grower(const Target& target, Node node, SetList& list, ParentSets& exact_fits, Weigher& weigher,
-         const Deadline& deadline, const Monitor& monitor)
+         const Budget& budget)
       : target_(target),
         node_(node),
         optional_(target.optional_parents(node)),
@@ -37,8 +37,7 @@ class Grower {
         list_(list),
         exact_fits_(exact_fits),
         weigher_(weigher),
-        deadline_(deadline),
-        monitor_(monitor) {}
+        budget_(budget) {}
 
   // Scores every set up to the size that takes at most `families` scores.
   void list_small_sets(double families) {
@@ -75,21 +74,21 @@ class Grower {
     std::stable_sort(places.begin(), places.end(),
                      [&](Place a, Place b) { return list_[a].importance > list_[b].importance; });
     for (const Place place : places) {
-      if (families <= 0 || deadline_.has_passed()) break;
+      if (families <= 0 || budget_.is_late()) break;
       families -= static_cast<double>(expand(place));
     }
-    return !places.empty() && !deadline_.has_passed();
+    return !places.empty() && !budget_.is_late();
   }
 
  private:
   bool is_late() {
-    if (++calls_ % 64 == 0) is_late_ = deadline_.has_passed();
+    if (++calls_ % 64 == 0) is_late_ = budget_.is_late();
     return is_late_;
   }
 
   // Lists a set unless its weight, over that of `base` or of its core, is below `least_log_ratio`.
   void consider(const std::vector<Node>& parents, double base, double least_log_ratio) {
-    monitor_.check();
+    budget_.monitor().check();
     const double whole = weigher_(node_, parents);
     if (whole == kImpossible || whole - base < least_log_ratio) return;
     sorted_ = parents;
@@ -135,8 +134,7 @@ class Grower {
   SetList& list_;
   ParentSets& exact_fits_;
   Weigher& weigher_;
-  const Deadline& deadline_;
-  const Monitor& monitor_;
+  const Budget& budget_;
   std::vector<Node> sorted_;
   std::size_t calls_ = 0;
   bool is_late_ = false;
@@ -158,7 +156,7 @@ SetList most_important(const SetList& list, std::size_t size, std::size_t requir
 
 Grown grow_lists(const Target& target, SetLists lists, const GrowthOptions& options,
                  const Workers& workers) {
-  const Deadline deadline(options.seconds);
+  const Budget budget({options.seconds}, workers.monitor);
   const std::size_t n = target.nodes();
   const Experience experience{{options.cold_graphs, n}, {options.hot_graphs, n}, options.hot_beta};
   std::vector<ParentSets> exact_fits(n);
@@ -172,8 +170,7 @@ Grown grow_lists(const Target& target, SetLists lists, const GrowthOptions& opti
     const std::size_t required = target.required[node].size();
     if (target.is_scored()) {
       if (!weighers[worker]) weighers[worker] = std::make_unique<Weigher>(target);
-      Grower grower(target, node, list, exact_fits[node], *weighers[worker], deadline,
-                    workers.monitor);
+      Grower grower(target, node, list, exact_fits[node], *weighers[worker], budget);
       const double families =
           options.effort / (target.scores.seconds + kSecondsToList) / static_cast<double>(n);
       if (list.size() == 0) grower.list_small_sets(kSmallSetShare * families);

@@ -23,8 +23,8 @@ unsigned lowest_run(Sequence sequence) { return __builtin_ctzll(~sequence); }
 
 class Recursion {
  public:
-  Recursion(const Residues& moduli, Allowance& allowance)
-      : moduli_(moduli), allowance_(allowance), next_(moduli), complete_(moduli) {
+  Recursion(const Residues& moduli, Budget& budget)
+      : moduli_(moduli), budget_(budget), next_(moduli), complete_(moduli) {
     std::vector<std::uint64_t> row(kSequenceBits + 1);
     row[0] = 1;
     for (unsigned n = 0; n <= kSequenceBits; ++n) {
@@ -47,7 +47,7 @@ class Recursion {
         for (std::size_t k = 0; k < layer.size(); ++k) {
           const double work = choose(layer.key(k), layer.ways(k), need, after);
           const double bytes = layer.bytes() + after.bytes() + next_.bytes();
-          if (!allowance_.spend(work) || bytes > allowance_.bytes) return std::nullopt;
+          if (!budget_.try_spend(work) || bytes > budget_.bytes()) return std::nullopt;
         }
         for (Layer* filled : {&after, &next_, &complete_}) filled->settle();
         layer = std::move(after);
@@ -96,7 +96,7 @@ class Recursion {
   }
 
   const Residues& moduli_;
-  Allowance& allowance_;
+  Budget& budget_;
   std::vector<std::uint32_t> binomials_;
   Layer next_;
   Layer complete_;
@@ -109,7 +109,7 @@ bool fits_in_word(const std::vector<int>& degrees) {
 }
 
 std::optional<Naturals::Id> count_graphs(std::vector<int> degrees, Naturals& numbers,
-                                         Allowance& allowance) {
+                                         Budget& budget) {
   std::sort(degrees.begin(), degrees.end());
   Sequence start = 0;
   // The pairings of the ties' ends, up to the order of each node's own, bound the count.
@@ -123,7 +123,7 @@ std::optional<Naturals::Id> count_graphs(std::vector<int> degrees, Naturals& num
   }
   const auto wanted = static_cast<std::size_t>(std::max(0.0, bits) / (kBitsPerModulus - 1)) + 1;
   const Residues moduli = coprime_moduli(wanted, kBitsPerModulus);
-  const std::optional<Residues> residues = Recursion(moduli, allowance).run(start);
+  const std::optional<Residues> residues = Recursion(moduli, budget).run(start);
   if (!residues) return std::nullopt;
   return numbers.from_residues(*residues, moduli);
 }

@@ -6,16 +6,16 @@
 #include <optional>
 #include <vector>
 
-#include "fiber/count/allowance.h"
 #include "fiber/count/naturals.h"
+#include "support/budget.h"
 
 namespace exactmarkov::fiber::count {
 
 // Degrees are positive.
 bool fits_in_word(const std::vector<int>& degrees);
 
-// Nothing when the allowance runs out.
+// Nothing when the budget runs out.
 std::optional<Naturals::Id> count_graphs(std::vector<int> degrees, Naturals& numbers,
-                                         Allowance& allowance);
+                                         Budget& budget);
 
 }  // namespace exactmarkov::fiber::count

@@ -10,15 +10,15 @@
 namespace exactmarkov::fiber::count {
 namespace {
 
-std::optional<Draw> cell_draws(const Fiber& given, Allowance& allowance) {
+std::optional<Draw> cell_draws(const Fiber& given, Budget& budget) {
   const auto fiber = std::make_shared<const Fiber>(given);
   const auto equations =
-      solve_for_cells(fiber->design, [&](double work) { return allowance.spend(work); });
+      solve_for_cells(fiber->design, [&](double work) { return budget.try_spend(work); });
   if (!equations) return std::nullopt;
   CellTree tree(*fiber, *equations);
   Naturals numbers;
   const auto routes = std::make_shared<Routes>();
-  if (!count_leaves(tree, numbers, routes.get(), allowance)) return std::nullopt;
+  if (!count_leaves(tree, numbers, routes.get(), budget)) return std::nullopt;
   // The tree refers to the fiber.
   return [fiber, routes, tree, choices = std::vector<std::int32_t>()](Random& random,
                                                                       Point& table) mutable {
@@ -29,7 +29,7 @@ std::optional<Draw> cell_draws(const Fiber& given, Allowance& allowance) {
 
 }  // namespace
 
-std::optional<Draw> uniform_draws(const Fiber& fiber, Allowance& allowance) {
+std::optional<Draw> uniform_draws(const Fiber& fiber, Budget& budget) {
   struct Piece {
     Draw draw;
     std::vector<int> cells;
@@ -39,7 +39,7 @@ std::optional<Draw> uniform_draws(const Fiber& fiber, Allowance& allowance) {
   for (Part& part : split(fiber)) {
     const auto margins = part.cells.size() > 4 ? find_margins(part.fiber) : std::nullopt;
     std::optional<Draw> draw =
-        margins ? margin_draws(part.fiber, *margins, allowance) : cell_draws(part.fiber, allowance);
+        margins ? margin_draws(part.fiber, *margins, budget) : cell_draws(part.fiber, budget);
     if (!draw) return std::nullopt;
     pieces.push_back({std::move(*draw), std::move(part.cells), std::move(part.fiber.observed)});
   }

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "fiber/chain.h"
-#include "fiber/count/allowance.h"
 #include "fiber/tree/search.h"
+#include "support/budget.h"
 
 namespace exactmarkov::fiber::count {
 
@@ -15,7 +15,7 @@ namespace exactmarkov::fiber::count {
 // counts with the others, so each thread takes one.
 using Draw = std::function<void(Random&, Point&)>;
 
-// Nothing, if the counts that the draws need take more than the allowance.
-std::optional<Draw> uniform_draws(const Fiber& fiber, Allowance& allowance);
+// Nothing, if the counts that the draws need take more than the budget.
+std::optional<Draw> uniform_draws(const Fiber& fiber, Budget& budget);
 
 }  // namespace exactmarkov::fiber::count

@@ -15,7 +15,7 @@ namespace {
 using Count = std::optional<Naturals::Id>;
 
 // Cells that share one total, under a bound of 1 or none.
-Count count_one_line(const Fiber& fiber, Naturals& numbers, Allowance& allowance) {
+Count count_one_line(const Fiber& fiber, Naturals& numbers, Budget& budget) {
   if (fiber.design.width() != 1) return std::nullopt;
   const std::int64_t total = row_totals(fiber)[0];
   const int cap = fiber.upper[0];
@@ -26,43 +26,44 @@ Count count_one_line(const Fiber& fiber, Naturals& numbers, Allowance& allowance
   }
   const std::int64_t n = cap == 1 ? cells : total + cells - 1;
   const auto steps = static_cast<double>(std::min(total, n - total));
-  if ((cap != 1 && cap != total) || !allowance.spend(steps * steps)) return std::nullopt;
+  if ((cap != 1 && cap != total) || !budget.try_spend(steps * steps)) return std::nullopt;
   return numbers.binomial(static_cast<std::uint32_t>(n), static_cast<std::uint32_t>(total));
 }
 
-Count count_margins(const Margins& margins, Naturals& numbers, Allowance& allowance) {
+Count count_margins(const Margins& margins, Naturals& numbers, Budget& budget,
+                    std::size_t threads) {
   if (margins.is_graph && margins.cap == 1 && fits_in_word(margins.totals)) {
-    return count_graphs(margins.totals, numbers, allowance);
+    return count_graphs(margins.totals, numbers, budget);
   }
   MarginTree tree(margins);
   if (!margins.is_plain() || margins.rows.size() < 2 || margins.columns.size() < 2) {
-    return count_leaves(tree, numbers, nullptr, allowance);
+    return count_leaves(tree, numbers, nullptr, budget);
   }
   const Series series(margins.row_sums(), margins.column_sums());
-  if (series.work() > allowance.work || series.bytes() > std::min(allowance.bytes, 1e9)) {
-    return count_leaves(tree, numbers, nullptr, allowance);
+  if (series.work() > budget.work_left() || series.bytes() > std::min(budget.bytes(), 1e9)) {
+    return count_leaves(tree, numbers, nullptr, budget);
   }
   // The tree is far quicker when many totals are small, and only trying it tells.
-  Allowance trial{series.work() / 8, allowance.bytes, allowance.workers};
+  Budget trial(Limits::of_work(series.work() / 8, budget.bytes()), budget.monitor());
   const Count count = count_leaves(tree, numbers, nullptr, trial);
-  allowance.spend(count ? series.work() / 8 - trial.work : series.work());
+  budget.try_spend(count ? series.work() / 8 - trial.work_left() : series.work());
   if (count) return count;
-  const double fit = std::min(allowance.bytes / series.bytes(), 1024.0);
-  const std::size_t threads = std::min(allowance.workers.threads, static_cast<std::size_t>(fit));
-  return series.count(numbers, {threads, allowance.workers.monitor});
+  const double fit = std::min(budget.bytes() / series.bytes(), 1024.0);
+  return series.count(numbers,
+                      {std::min(threads, static_cast<std::size_t>(fit)), budget.monitor()});
 }
 
-Count count_part(const Fiber& fiber, Naturals& numbers, Allowance& allowance) {
-  if (const Count count = count_one_line(fiber, numbers, allowance)) return count;
+Count count_part(const Fiber& fiber, Naturals& numbers, Budget& budget, std::size_t threads) {
+  if (const Count count = count_one_line(fiber, numbers, budget)) return count;
   // With one free cell, the general method takes one step whatever the totals.
   if (const auto margins = fiber.upper.size() > 4 ? find_margins(fiber) : std::nullopt) {
-    return count_margins(*margins, numbers, allowance);
+    return count_margins(*margins, numbers, budget, threads);
   }
   const auto equations =
-      solve_for_cells(fiber.design, [&](double work) { return allowance.spend(work); });
+      solve_for_cells(fiber.design, [&](double work) { return budget.try_spend(work); });
   if (!equations) return std::nullopt;
   CellTree tree(fiber, *equations);
-  return count_leaves(tree, numbers, nullptr, allowance);
+  return count_leaves(tree, numbers, nullptr, budget);
 }
 
 Size size_of(const Naturals& numbers, Naturals::Id number) {
@@ -71,21 +72,22 @@ Size size_of(const Naturals& numbers, Naturals::Id number) {
 
 }  // namespace
 
-Size exact_size(const Fiber& fiber, Allowance& allowance) {
+Size exact_size(const Fiber& fiber, Budget& budget, std::size_t threads) {
   const std::vector<Part> parts = split(fiber);
-  allowance.workers.monitor.begin("Counting the fiber", parts.size());
+  budget.monitor().begin("Counting the fiber", parts.size());
   Naturals results;
   const Naturals::Id product = results.make(1);
   std::vector<int> open;
   for (const Part& part : parts) {
     Naturals numbers;
-    const Count count = allowance.work > 0 ? count_part(part.fiber, numbers, allowance) : Count();
+    const Count count =
+        budget.work_left() > 0 ? count_part(part.fiber, numbers, budget, threads) : Count();
     if (count) {
       results.multiply(product, numbers, *count);
     } else {
       open.insert(open.end(), part.cells.begin(), part.cells.end());
     }
-    allowance.workers.monitor.advance();
+    budget.monitor().advance();
   }
   Size size = size_of(results, product);
   size.open = std::move(open);

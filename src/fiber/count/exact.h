@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "fiber/count/allowance.h"
 #include "fiber/tree/search.h"
+#include "support/budget.h"
 
 namespace exactmarkov::fiber::count {
 
@@ -16,7 +16,7 @@ struct Size {
   std::vector<int> open;  // the cells of the parts that were not counted, and are left out
 };
 
-Size exact_size(const Fiber& fiber, Allowance& allowance);
+Size exact_size(const Fiber& fiber, Budget& budget, std::size_t threads);
 
 // The product of the binomial coefficients, whose digits take a time that grows with their square.
 Size binomial_product(const std::vector<int>& n, const std::vector<int>& k, const Monitor& monitor);

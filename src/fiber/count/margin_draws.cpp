@@ -184,7 +184,7 @@ class Replay {
 
 }  // namespace
 
-std::optional<Draw> margin_draws(const Fiber& fiber, const Margins& margins, Allowance& allowance) {
+std::optional<Draw> margin_draws(const Fiber& fiber, const Margins& margins, Budget& budget) {
   const auto shared =
       std::make_shared<Replay::Shared>(Replay::Shared{margins, Grid(fiber.design), {}});
   if (margins.is_plain()) {
@@ -197,14 +197,14 @@ std::optional<Draw> margin_draws(const Fiber& fiber, const Margins& margins, All
     Point table = fiber.observed;
     int accepted = 0;
     for (int trial = 0; trial < kTrials && accepted < kLeastAccepted; ++trial) {
-      if (!allowance.spend(5 * static_cast<double>(table.size()))) return std::nullopt;
+      if (!budget.try_spend(5 * static_cast<double>(table.size()))) return std::nullopt;
       accepted += rejection.attempt(random, table) ? 1 : 0;
     }
     if (accepted == kLeastAccepted) return rejection;
   }
   MarginTree tree(margins);
   Naturals numbers;
-  if (!count_leaves(tree, numbers, &shared->routes, allowance)) return std::nullopt;
+  if (!count_leaves(tree, numbers, &shared->routes, budget)) return std::nullopt;
   return Replay(shared);
 }
 

@@ -9,6 +9,6 @@
 namespace exactmarkov::fiber::count {
 
 // By rejection if that accepts often enough, and else from the counts of a MarginTree.
-std::optional<Draw> margin_draws(const Fiber& fiber, const Margins& margins, Allowance& allowance);
+std::optional<Draw> margin_draws(const Fiber& fiber, const Margins& margins, Budget& budget);
 
 }  // namespace exactmarkov::fiber::count

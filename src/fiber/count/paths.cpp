@@ -16,12 +16,12 @@ constexpr double kBytesPerNode = 64;
 
 class Counter {
  public:
-  Counter(Tree& tree, Naturals& numbers, Routes* routes, Allowance& allowance)
-      : tree_(tree), numbers_(numbers), routes_(routes), allowance_(allowance) {}
+  Counter(Tree& tree, Naturals& numbers, Routes* routes, Budget& budget)
+      : tree_(tree), numbers_(numbers), routes_(routes), budget_(budget) {}
 
   std::optional<Naturals::Id> run() {
     visit();
-    while (allowance_.spend(std::exchange(work_, 0)) && bytes() <= allowance_.bytes) {
+    while (budget_.try_spend(std::exchange(work_, 0)) && bytes() <= budget_.bytes()) {
       Frame& frame = path_.back();
       if (frame.range.size() > 0) {
         try_choice(frame.range.next++);
@@ -92,7 +92,7 @@ class Counter {
   Tree& tree_;
   Naturals& numbers_;
   Routes* routes_;
-  Allowance& allowance_;
+  Budget& budget_;
   Naturals::Id scratch_ = numbers_.make(0);
   Numbering<char> keys_;
   std::vector<Naturals::Id> counts_;  // by node
@@ -127,9 +127,9 @@ void Routes::draw(Random& random, std::vector<std::int32_t>& choices) const {
 }
 
 std::optional<Naturals::Id> count_leaves(Tree& tree, Naturals& numbers, Routes* routes,
-                                         Allowance& allowance) {
+                                         Budget& budget) {
   if (const std::optional<std::uint64_t> leaves = tree.leaves()) return numbers.make(*leaves);
-  return Counter(tree, numbers, routes, allowance).run();
+  return Counter(tree, numbers, routes, budget).run();
 }
 
 }  // namespace exactmarkov::fiber::count

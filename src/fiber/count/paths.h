@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "fiber/count/allowance.h"
 #include "fiber/count/naturals.h"
 #include "fiber/tree/search.h"
+#include "support/budget.h"
 #include "support/random.h"
 
 namespace exactmarkov::fiber::count {
@@ -67,8 +67,8 @@ class Routes {
   std::vector<std::pair<std::size_t, std::size_t>> spans_;  // by node
 };
 
-// The number of leaves, or nothing when the allowance runs out. `routes` may be null.
+// The number of leaves, or nothing when the budget runs out. `routes` may be null.
 std::optional<Naturals::Id> count_leaves(Tree& tree, Naturals& numbers, Routes* routes,
-                                         Allowance& allowance);
+                                         Budget& budget);
 
 }  // namespace exactmarkov::fiber::count

@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "fiber/count/allowance.h"
 #include "fiber/count/naturals.h"
+#include "support/parallel.h"
 
 namespace exactmarkov::fiber::count {
 
