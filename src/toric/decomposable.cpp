@@ -17,7 +17,7 @@ struct Partition {
 };
 
 // Empty unless the rows fall into runs that each mark every cell once.
-std::vector<Partition> margins_of(const Matrix& matrix, Budget& budget) {
+std::vector<Partition> margins_of(const IntMatrix& matrix, Budget& budget) {
   std::vector<Partition> margins;
   std::size_t unmarked = 0;
   for (const IntVector& row : matrix.rows) {
@@ -145,7 +145,7 @@ void add_quadrics(const std::vector<Partition>& margins, const std::vector<std::
 
 }  // namespace
 
-std::optional<Moves> decomposable_basis(const Matrix& matrix, Budget& budget) {
+std::optional<Moves> decomposable_basis(const IntMatrix& matrix, Budget& budget) {
   const std::vector<Partition> margins = margins_of(matrix, budget);
   if (margins.empty()) return std::nullopt;
   for (std::vector<Partition> left = margins; left.size() > 1;) {

@@ -12,7 +12,7 @@ namespace {
 // The equations solved for one basic cell each, whose entry is positive.
 class Tableau {
  public:
-  Tableau(const Matrix& matrix, Budget& budget) : cells_(matrix.columns), budget_(budget) {
+  Tableau(const IntMatrix& matrix, Budget& budget) : cells_(matrix.columns), budget_(budget) {
     for (IntVector row : matrix.rows) {
       for (std::size_t k = 0; k < rows_.size(); ++k) cancel(row, rows_[k], basic_[k], budget_);
       const std::size_t cell = first_cell(row, cells_, [](std::int64_t x) { return x != 0; });
@@ -84,7 +84,7 @@ class Tableau {
 
 }  // namespace
 
-Grading find_grading(const Matrix& matrix, Budget& budget) {
+Grading find_grading(const IntMatrix& matrix, Budget& budget) {
   Grading grading{IntVector(matrix.columns), IntVector(matrix.columns)};
   std::vector<bool> used(matrix.columns);
   for (const IntVector& row : matrix.rows) {
@@ -109,7 +109,7 @@ Grading find_grading(const Matrix& matrix, Budget& budget) {
   return grading;
 }
 
-Grading find_grading(const Matrix& matrix, const Moves& spanning, Budget& budget) {
+Grading find_grading(const IntMatrix& matrix, const Moves& spanning, Budget& budget) {
   const IntVector ones(matrix.columns, 1);
   const auto keeps_total = [&](const Move& move) { return weigh(move, ones) == 0; };
   if (std::all_of(spanning.begin(), spanning.end(), keeps_total)) {

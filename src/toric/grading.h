@@ -2,7 +2,8 @@
 #pragma once
 
 #include "support/budget.h"
-#include "toric/kernel.h"
+#include "support/lattice.h"
+#include "toric/moves.h"
 
 namespace exactmarkov::toric {
 
@@ -14,9 +15,9 @@ struct Grading {
   bool is_finite() const { return largest_entry(ray) == 0; }
 };
 
-Grading find_grading(const Matrix& matrix, Budget& budget);
+Grading find_grading(const IntMatrix& matrix, Budget& budget);
 
 // The same, with the all-ones vector as the degree if the moves that span the kernel keep it.
-Grading find_grading(const Matrix& matrix, const Moves& spanning, Budget& budget);
+Grading find_grading(const IntMatrix& matrix, const Moves& spanning, Budget& budget);
 
 }  // namespace exactmarkov::toric

@@ -39,7 +39,7 @@ std::uint32_t next_cell(const IntVectors& hidden, const Moves& basis, const std:
 
 }  // namespace
 
-Moves graver_basis(const Matrix& matrix, Budget& budget, std::size_t threads) {
+Moves graver_basis(const IntMatrix& matrix, Budget& budget, std::size_t threads) {
   budget.monitor().begin("Finding the lattice", 0);
   const std::vector<double> scale(matrix.columns, 1);
   Sublattice hidden(kernel_basis(matrix, scale, budget), scale, budget);

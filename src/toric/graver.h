@@ -4,13 +4,13 @@
 #include <cstddef>
 
 #include "support/budget.h"
-#include "toric/kernel.h"
+#include "support/lattice.h"
 #include "toric/moves.h"
 
 namespace exactmarkov::toric {
 
 // The kernel's vectors that are no sum of two others with their signs, each once up to sign, as
 // arrange() leaves them.
-Moves graver_basis(const Matrix& matrix, Budget& budget, std::size_t threads);
+Moves graver_basis(const IntMatrix& matrix, Budget& budget, std::size_t threads);
 
 }  // namespace exactmarkov::toric

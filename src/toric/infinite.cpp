@@ -4,8 +4,8 @@
 #include <map>
 #include <utility>
 
+#include "support/lll.h"
 #include "toric/elimination.h"
-#include "toric/lll.h"
 
 namespace exactmarkov::toric {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/lattice.h"
 #include "toric/completion.h"
-#include "toric/kernel.h"
 #include "toric/projection.h"
 #include "toric/relations.h"
 

@@ -1,6 +1,7 @@
 #include "toric/markov.h"
 
 #include <algorithm>
+#include <string>
 #include <utility>
 
 #include "toric/completion.h"
@@ -12,11 +13,23 @@
 namespace exactmarkov::toric {
 namespace {
 
-IntVectors lattice_of(const Matrix& matrix, Budget& budget) {
+void check_in_kernel(const Moves& moves, const IntMatrix& matrix, Budget& budget) {
+  for (std::size_t k = 0; k < moves.size(); ++k) {
+    for (std::size_t i = 0; i < matrix.rows.size(); ++i) {
+      if (weigh(moves[k], matrix.rows[i]) == 0) continue;
+      throw InputError("Move " + std::to_string(k + 1) + " changes the total in row " +
+                       std::to_string(i + 1) + " of `A`. Moves must be in the kernel of `A`: " +
+                       "check that the two list the cells in the same order.");
+    }
+    budget.spend(2 * moves[k].size() * matrix.rows.size());
+  }
+}
+
+IntVectors lattice_of(const IntMatrix& matrix, Budget& budget) {
   return kernel_basis(matrix, std::vector<double>(matrix.columns, 1), budget);
 }
 
-Moves lifted_basis(const Matrix& matrix, Budget& budget, std::size_t threads) {
+Moves lifted_basis(const IntMatrix& matrix, Budget& budget, std::size_t threads) {
   const IntVectors lattice = lattice_of(matrix, budget);
   const Grading grading = find_grading(matrix, sparse(lattice), budget);
   if (grading.is_finite()) {
@@ -40,7 +53,7 @@ Moves lifted_basis(const Matrix& matrix, Budget& budget, std::size_t threads) {
 
 }  // namespace
 
-Moves markov_basis(const Matrix& matrix, Budget& budget, std::size_t threads) {
+Moves markov_basis(const IntMatrix& matrix, Budget& budget, std::size_t threads) {
   budget.monitor().begin("Finding the lattice", 0);
   // A cell whose column is zero gets a move of its own.
   Moves basis;
@@ -54,7 +67,7 @@ Moves markov_basis(const Matrix& matrix, Budget& budget, std::size_t threads) {
     }
   }
   if (used.empty()) return basis;
-  Matrix rest{{}, used.size()};
+  IntMatrix rest{{}, used.size()};
   for (const IntVector& row : matrix.rows) rest.rows.push_back(entries(row, used));
   std::optional<Moves> found = decomposable_basis(rest, budget);
   if (!found) found = lifted_basis(rest, budget, threads);
@@ -66,7 +79,7 @@ Moves markov_basis(const Matrix& matrix, Budget& budget, std::size_t threads) {
   return basis;
 }
 
-std::optional<Move> missing_move(const Moves& given, const Matrix& matrix, Budget& budget,
+std::optional<Move> missing_move(const Moves& given, const IntMatrix& matrix, Budget& budget,
                                  std::size_t threads) {
   check_in_kernel(given, matrix, budget);
   const Moves basis = markov_basis(matrix, budget, threads);

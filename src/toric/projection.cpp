@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "toric/lll.h"
+#include "support/lll.h"
 
 namespace exactmarkov::toric {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "toric/kernel.h"
+#include "support/lattice.h"
 #include "toric/moves.h"
 
 namespace exactmarkov::toric {

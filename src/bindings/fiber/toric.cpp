@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "bindings/session.h"
+#include "support/lattice.h"
 #include "toric/grading.h"
 #include "toric/graver.h"
-#include "toric/kernel.h"
 #include "toric/markov.h"
 
 namespace toric = exactmarkov::toric;
@@ -17,11 +17,11 @@ void require(bool holds, const char* message) {
   if (!holds) throw exactmarkov::InputError(message);
 }
 
-toric::Matrix rows_of(const Rcpp::IntegerMatrix& matrix) {
+exactmarkov::IntMatrix rows_of(const Rcpp::IntegerMatrix& matrix) {
   require(matrix.ncol() > 0 && matrix.size() == R_xlen_t{matrix.nrow()} * matrix.ncol() &&
               std::count(matrix.begin(), matrix.end(), NA_INTEGER) == 0,
           "`A` is damaged.");
-  toric::Matrix result{{}, static_cast<std::size_t>(matrix.ncol())};
+  exactmarkov::IntMatrix result{{}, static_cast<std::size_t>(matrix.ncol())};
   for (int i = 0; i < matrix.nrow(); ++i) {
     exactmarkov::IntVector& row = result.rows.emplace_back(result.columns);
     for (int j = 0; j < matrix.ncol(); ++j) row[j] = matrix(i, j);
@@ -96,10 +96,10 @@ auto run_within(const Rcpp::List& limits, const Rcpp::List& session, Job job) {
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerMatrix cpp_toric_kernel(const Rcpp::IntegerMatrix& a, const std::vector<double>& scale,
                                      const Rcpp::List& limits, const Rcpp::List& session) {
-  const toric::Matrix matrix = rows_of(a);
+  const exactmarkov::IntMatrix matrix = rows_of(a);
   require(scale.size() == matrix.columns, "Each cell needs one scale.");
   const auto job = [&](exactmarkov::Budget& budget, std::size_t /*threads*/) {
-    return toric::kernel_basis(matrix, scale, budget);
+    return exactmarkov::kernel_basis(matrix, scale, budget);
   };
   return as_columns(run_within(limits, session, job), a.ncol());
 }
@@ -108,7 +108,7 @@ Rcpp::IntegerMatrix cpp_toric_kernel(const Rcpp::IntegerMatrix& a, const std::ve
 // [[Rcpp::export(rng = false)]]
 std::vector<double> cpp_toric_grading(const Rcpp::IntegerMatrix& a, const Rcpp::List& limits,
                                       const Rcpp::List& session) {
-  const toric::Matrix matrix = rows_of(a);
+  const exactmarkov::IntMatrix matrix = rows_of(a);
   const auto job = [&](exactmarkov::Budget& budget, std::size_t /*threads*/) {
     return toric::find_grading(matrix, budget).degree;
   };
@@ -119,7 +119,7 @@ std::vector<double> cpp_toric_grading(const Rcpp::IntegerMatrix& a, const Rcpp::
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_toric_markov(const Rcpp::IntegerMatrix& a, const Rcpp::List& limits,
                             const Rcpp::List& session) {
-  const toric::Matrix matrix = rows_of(a);
+  const exactmarkov::IntMatrix matrix = rows_of(a);
   return as_entries(
       run_within(limits, session, [&](exactmarkov::Budget& budget, std::size_t threads) {
         return toric::markov_basis(matrix, budget, threads);
@@ -129,7 +129,7 @@ Rcpp::List cpp_toric_markov(const Rcpp::IntegerMatrix& a, const Rcpp::List& limi
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_toric_graver(const Rcpp::IntegerMatrix& a, const Rcpp::List& limits,
                             const Rcpp::List& session) {
-  const toric::Matrix matrix = rows_of(a);
+  const exactmarkov::IntMatrix matrix = rows_of(a);
   return as_entries(
       run_within(limits, session, [&](exactmarkov::Budget& budget, std::size_t threads) {
         return toric::graver_basis(matrix, budget, threads);
@@ -140,7 +140,7 @@ Rcpp::List cpp_toric_graver(const Rcpp::IntegerMatrix& a, const Rcpp::List& limi
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_toric_missing(const Rcpp::IntegerMatrix& a, const Rcpp::List& entries,
                              const Rcpp::List& limits, const Rcpp::List& session) {
-  const toric::Matrix matrix = rows_of(a);
+  const exactmarkov::IntMatrix matrix = rows_of(a);
   const toric::Moves given = moves_of(entries, a.ncol());
   return as_entries(
       run_within(limits, session, [&](exactmarkov::Budget& budget, std::size_t threads) {

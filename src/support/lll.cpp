@@ -1,10 +1,10 @@
-#include "toric/lll.h"
+#include "support/lll.h"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-namespace exactmarkov::toric {
+namespace exactmarkov {
 namespace {
 
 constexpr double kLovasz = 0.99;
@@ -149,4 +149,4 @@ void shorten_by(IntVectors basis, IntVectors& vectors, Budget& budget) {
   }
 }
 
-}  // namespace exactmarkov::toric
+}  // namespace exactmarkov

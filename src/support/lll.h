@@ -6,7 +6,7 @@
 #include "support/budget.h"
 #include "support/integers.h"
 
-namespace exactmarkov::toric {
+namespace exactmarkov {
 
 // LLL-reduces independent vectors in the norm that multiplies entry i by scale[i] > 0. Floating
 // point only chooses the steps, which are exact and unimodular: the lattice never changes.
@@ -16,4 +16,4 @@ void lll_reduce(IntVectors& basis, const std::vector<double>& scale, Budget& bud
 // and not empty.
 void shorten_by(IntVectors basis, IntVectors& vectors, Budget& budget);
 
-}  // namespace exactmarkov::toric
+}  // namespace exactmarkov

@@ -1,13 +1,12 @@
-#include "toric/kernel.h"
+#include "support/lattice.h"
 
 #include <algorithm>
 #include <cstdlib>
-#include <string>
 #include <utility>
 
-#include "toric/lll.h"
+#include "support/lll.h"
 
-namespace exactmarkov::toric {
+namespace exactmarkov {
 namespace {
 
 // Entries may grow by this factor before the basis is reduced again.
@@ -80,23 +79,11 @@ IntVectors identity(std::size_t cells, Budget& budget) {
   return units;
 }
 
-IntVectors kernel_basis(const Matrix& matrix, const std::vector<double>& scale, Budget& budget) {
+IntVectors kernel_basis(const IntMatrix& matrix, const std::vector<double>& scale, Budget& budget) {
   Sublattice kernel(identity(matrix.columns, budget), scale, budget);
   for (const IntVector& row : matrix.rows) kernel.intersect(row);
   kernel.reduce();
   return std::move(kernel).basis();
 }
 
-void check_in_kernel(const Moves& moves, const Matrix& matrix, Budget& budget) {
-  for (std::size_t k = 0; k < moves.size(); ++k) {
-    for (std::size_t i = 0; i < matrix.rows.size(); ++i) {
-      if (weigh(moves[k], matrix.rows[i]) == 0) continue;
-      throw InputError("Move " + std::to_string(k + 1) + " changes the total in row " +
-                       std::to_string(i + 1) + " of `A`. Moves must be in the kernel of `A`: " +
-                       "check that the two list the cells in the same order.");
-    }
-    budget.spend(2 * moves[k].size() * matrix.rows.size());
-  }
-}
-
-}  // namespace exactmarkov::toric
+}  // namespace exactmarkov
