@@ -1,13 +1,15 @@
-// Whole numbers of any size. They live in a pool, so that only naturals.cpp includes Boost.
+// Whole numbers of any size. They live in a pool, and are named by their place in it.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
+#include <deque>
 #include <numeric>
 #include <string>
 #include <vector>
+
+#include "support/hash_table.h"
 
 namespace exactmarkov::fiber::count {
 
@@ -24,25 +26,23 @@ inline std::vector<std::uint64_t> coprime_moduli(std::size_t count, unsigned bit
 class Naturals {
  public:
   using Id = std::uint32_t;
+  using Limbs = std::vector<std::uint64_t>;  // the least first, with no leading zero
   static constexpr Id kOne = 0;
 
-  Naturals();
-  ~Naturals();
-  Naturals(const Naturals&) = delete;
-  Naturals& operator=(const Naturals&) = delete;
+  Naturals() { make(1); }
 
   Id make(std::uint64_t value);
 
   // Computed once for each n and k, so it must not be changed.
   Id binomial(std::uint32_t n, std::uint32_t k);
 
-  // The least number with these residues. The moduli are coprime in pairs.
+  // The least number with these residues. The moduli are coprime in pairs, and below 2^62.
   Id from_residues(const std::vector<std::uint64_t>& residues,
                    const std::vector<std::uint64_t>& moduli);
 
   void set(Id target, std::uint64_t value);
 
-  // target += a * b. Returns about how many words that multiplied.
+  // target += a * b, for a target that is neither. Returns about how many words that multiplied.
   std::size_t add_product(Id target, Id a, Id b);
 
   void multiply(Id target, const Naturals& pool, Id factor);
@@ -52,8 +52,8 @@ class Naturals {
   std::string digits(Id number) const;
 
  private:
-  struct Pool;
-  std::unique_ptr<Pool> pool_;
+  std::deque<Limbs> numbers_;
+  HashTable<WordSlot<Id>> binomials_;
 };
 
 }  // namespace exactmarkov::fiber::count
