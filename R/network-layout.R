@@ -1,25 +1,8 @@
 # Where the nodes and their labels go in the plot of a network.
 
-# Coordinates within a unit square whose distances follow those along the graph, by stress
-# majorisation (Gansner, Koren and North 2004). It uses no random numbers.
+# Coordinates within a unit square whose distances follow those along the graph.
 network_layout <- function(from, to, size) {
-  distance <- matrix(Inf, size, size)
-  distance[cbind(c(from, to), c(to, from))] <- 1
-  diag(distance) <- 0
-  for (via in seq_len(size)) {
-    distance <- pmin(distance, outer(distance[, via], distance[via, ], "+"))
-  }
-  distance[is.infinite(distance)] <- max(distance[is.finite(distance)]) + 1
-  weight <- ifelse(distance > 0, distance^-2, 0)
-  laplacian <- function(w) diag(rowSums(w)) - w
-  inverse <- solve(laplacian(weight) + 1)
-  squares <- scale(t(scale(distance^2, scale = FALSE)), scale = FALSE)
-  turn <- 2.4 * seq_len(size)
-  at <- eigen(-squares, symmetric = TRUE)$vectors[, 1:2] + cbind(cos(turn), sin(turn)) / size
-  for (round in 1:200) {
-    apart <- pmax(as.matrix(stats::dist(at)), 1e-9)
-    at <- inverse %*% (laplacian(weight * distance / apart) %*% at)
-  }
+  at <- run_core(cpp_dag_layout, rep(1L, size), from, to, logical(length(from)), TRUE)
   at <- at / max(diff(range(at[, 1])), diff(range(at[, 2])))
   data.frame(x = at[, 1], y = at[, 2])
 }
