@@ -62,6 +62,7 @@ format_bytes <- function(bytes) {
   format(structure(bytes, class = "object_size"), units = "auto", standard = "SI")
 }
 
+# Counts for a message, rounded and with commas.
 big_number <- function(x) {
-  format(x, big.mark = ",", scientific = FALSE, trim = TRUE)
+  formatC(round(unname(x)), format = "f", digits = 0, big.mark = ",")
 }

@@ -46,7 +46,7 @@ count_pairs <- function(problem, has_states, call) {
   heads <- which(heads & (problem$side %||% TRUE))
   if (as.numeric(length(tails)) * length(heads) > count_max_pairs) {
     raise_error("limit", c(
-      "The graph is too large to count: it has more than {fiber_count(count_max_pairs)} ordered
+      "The graph is too large to count: it has more than {big_number(count_max_pairs)} ordered
        pairs of nodes.",
       i = "{.fn fiber_test} and {.fn fiber_sample} do not need the fiber's size."
     ), call)

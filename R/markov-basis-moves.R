@@ -96,7 +96,7 @@ print.exactmarkov_moves <- function(x, ..., n = 10) {
     lattice_basis = "A lattice basis",
     "A set"
   )
-  count <- function(n, noun) paste0(format(n, big.mark = ","), " ", noun, if (n != 1) "s")
+  count <- function(n, noun) paste0(big_number(n), " ", noun, if (n != 1) "s")
   degrees <- summary(x)
   tally <- sprintf("%d of degree %.0f", degrees$moves, degrees$degree)
   if (length(tally) > 8) {

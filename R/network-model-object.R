@@ -3,13 +3,6 @@
 
 network_reciprocations <- c("zero", "constant", "node")
 
-network_choice <- function(x, choices, arg = caller_arg(x), call = caller_env()) {
-  if (!identical(x, choices) && !rlang::is_string(x, choices)) {
-    stop_argument(x, cli::format_inline("{.or {.val {choices}}}"), arg, call)
-  }
-  x[1]
-}
-
 network_model_terms <- function(degrees, reciprocation = "zero", has_blocks = FALSE) {
   network_tidy_terms(c(
     if (degrees == "both") c("out", "in") else degrees, if (has_blocks) "blocks",

@@ -134,8 +134,8 @@ model_network <- function(..., degrees = c("both", "out", "in", "none"),
                           reciprocation = c("zero", "constant", "node"), blocks = NULL,
                           valued = FALSE, directed = NULL, bipartite = NULL) {
   rlang::check_dots_empty()
-  degrees <- network_choice(degrees, c("both", "out", "in", "none"))
-  reciprocation <- network_choice(reciprocation, network_reciprocations)
+  degrees <- rlang::arg_match(degrees)
+  reciprocation <- rlang::arg_match(reciprocation)
   terms <- network_model_terms(degrees, reciprocation, !is.null(blocks))
   description <- paste0(network_describe_terms(terms), if (check_flag(valued)) ", for valued ties")
   new_network_model(description, terms, blocks, NULL, valued, directed, bipartite, statistic = NULL)
@@ -150,7 +150,7 @@ model_p1 <- function(reciprocation) {
       i = "Choose {.or {.val {network_reciprocations}}}; {.help model_p1} describes them."
     ))
   }
-  network_choice(check_string(reciprocation), network_reciprocations, "reciprocation")
+  rlang::arg_match0(check_string(reciprocation), network_reciprocations, "reciprocation")
   description <- paste("the p1 model with", reciprocation, "reciprocation")
   new_network_model(description, network_model_terms("both", reciprocation), directed = TRUE)
 }

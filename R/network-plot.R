@@ -58,7 +58,7 @@ problem_plot.network_fit <- function(problem, type, ..., dyads = 10, call) {
       title = "The least expected dyads",
       subtitle = fiber_wrap(paste("Under", problem$description), 60),
       caption = if (length(shown) < nrow(problem$nodes)) {
-        sprintf("%d of %s nodes are shown.", length(shown), fiber_count(nrow(problem$nodes)))
+        sprintf("%d of %s nodes are shown.", length(shown), big_number(nrow(problem$nodes)))
       }
     )
 }

@@ -120,8 +120,8 @@ network_pair_parts <- function(name, problem, call) {
   pairs <- choose(length(rows), 2)
   if (pairs == 0 || pairs > network_limits[["pairs"]]) {
     raise_error("limit", c(
-      "{.val {name}} takes 1 to {fiber_count(network_limits[['pairs']])} pairs of rows, not
-       {fiber_count(pairs)}.",
+      "{.val {name}} takes 1 to {big_number(network_limits[['pairs']])} pairs of rows, not
+       {big_number(pairs)}.",
       i = "The pairs are those of the rows, so transpose {.arg x} for pairs of columns."
     ), call)
   }

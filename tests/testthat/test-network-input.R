@@ -224,7 +224,7 @@ test_that("blocks are matched by order, name or attribute, and checked", {
 
 test_that("models check their arguments, and results survive saving", {
   expect_error(model_p1(), "zero.*constant.*node", class = "exactmarkov_error_argument")
-  expect_error(model_p1("edge"), class = "exactmarkov_error_argument")
+  expect_error(model_p1("edge"), "must be one of")
   expect_error(model_blocks(list(1, 2)), class = "exactmarkov_error_argument")
   expect_error(model_blocks(1:2, directed = TRUE, bipartite = TRUE), "cannot be")
   expect_output(print(model_p1("node")), "node reciprocation")
