@@ -1,4 +1,4 @@
-# Draws of whole DAGs, and the errors of means over them.
+# Draws of whole DAGs.
 
 # `parents` holds, for each node, a list of sets with one for each draw. `chain` is NULL for
 # independent draws. Otherwise it gives each draw's chain, whose draws are together and in order.
@@ -22,31 +22,6 @@ draws_edges <- function(draws) {
   draw <- unlist(lapply(members, `[[`, "set"))
   rows <- order(draw, method = "radix")
   list(draw = draw[rows], from = unlist(from)[rows], to = rep(seq_along(from), lengths(from))[rows])
-}
-
-# The standard error of the mean of each column of `values`, which has a row per draw. For chains it
-# is the larger of two estimates: from the means of whole chains, and from 8 batches of each.
-draws_std_error <- function(values, chain = NULL) {
-  values <- as.matrix(values)
-  n <- nrow(values)
-  deviations <- values - rep(colMeans(values), each = n)
-  independent <- sqrt(colSums(deviations^2)) / n
-  between <- function(group) {
-    totals <- rowsum(deviations, group)
-    sqrt(colSums(totals^2) * nrow(totals) / max(nrow(totals) - 1, 1)) / n
-  }
-  Reduce(pmax, lapply(draws_groupings(chain), between), independent)
-}
-
-# Each draw's chain and its batch, numbered from 1; nothing for independent draws.
-draws_groupings <- function(chain) {
-  if (is.null(chain)) {
-    return(list())
-  }
-  sizes <- rle(chain)$lengths
-  chain <- rep(seq_along(sizes), sizes)
-  batch <- (8 * (sequence(sizes) - 1)) %/% rep(sizes, sizes) + 8 * chain
-  list(chain, match(batch, unique(batch)))
 }
 
 #' @rdname dag_sample

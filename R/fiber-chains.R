@@ -28,11 +28,11 @@ fiber_warm_up <- function(state, rows) {
     thin <- max(sampler$thin, floor(steps / 4096))
     draws <- max(64, ceiling(steps / thin))
     state <- fiber_round(state, rep(draws, chains), thin, rows)
-    mixing <- fiber_mixing(lapply(state$legs, `[[`, "batches"))
+    mixing <- batches_summary(lapply(state$legs, `[[`, "batches"))
     steps <- draws * thin
     moved <- sum(vapply(state$legs, `[[`, 1, "moved"))
     ess <- min(mixing$ess, draws * chains, moved, na.rm = TRUE)
-    state$warm <- ess >= 100 && !any(mixing$rhat > 1.05, na.rm = TRUE)
+    state$warm <- ess >= 100 && !chains_disagree(mixing$rhat)
     if (state$warm || steps * chains > state$control$max_steps / 100) {
       break
     }

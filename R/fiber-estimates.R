@@ -1,57 +1,6 @@
 # P-values, their errors and the diagnostics of chains, from batches of draws. `chains` is a list
 # of what src/fiber/batches.h calls Batches; its matrices have a row per statistic.
 
-# The variance of the sum of each row of `residuals(chain)` over all chains, by the initial
-# positive sequence of Geyer (1992) on 64 groups of each chain's batches. The residuals are centred
-# on the mean of all chains, so chains that disagree raise it.
-fiber_sum_variance <- function(chains, residuals) {
-  parts <- lapply(chains, function(chain) {
-    group <- ceiling(64 * (cumsum(chain$size) - chain$size / 2) / sum(chain$size))
-    rowsum(t(residuals(chain)), group, reorder = FALSE)
-  })
-  product <- function(lag, columns) {
-    Reduce(`+`, lapply(parts, function(part) {
-      at <- seq_len(max(0, nrow(part) - lag))
-      colSums(part[at, columns, drop = FALSE] * part[at + lag, columns, drop = FALSE])
-    }))
-  }
-  squares <- product(0, TRUE)
-  variance <- squares + 2 * product(1, TRUE)
-  open <- which(is.finite(squares))
-  lag <- 2
-  while (length(open) > 0) {
-    pair <- product(lag, open) + product(lag + 1, open)
-    open <- open[pair > 0]
-    variance[open] <- variance[open] + 2 * pair[pair > 0]
-    lag <- lag + 2
-  }
-  unname(ifelse(is.finite(squares), pmax(variance, squares), NA_real_))
-}
-
-# For each statistic, its `mean` and `sd`, the effective sample size of the mean, and its split
-# R-hat (Gelman and others 2013, section 11.4). The last two are NA when it is constant or infinite.
-fiber_mixing <- function(chains) {
-  field <- function(name) do.call(cbind, lapply(chains, `[[`, name))
-  size <- unlist(lapply(chains, `[[`, "size"))
-  half <- unlist(lapply(seq_along(chains), function(i) {
-    2 * i + (cumsum(chains[[i]]$size) > sum(chains[[i]]$size) / 2)
-  }))
-  draws <- sum(size)
-  centre <- colSums(t(field("mean")) * size) / draws
-  gaps <- t(field("mean") - centre)
-  total <- colSums(size * gaps^2) + rowSums(field("squares"))
-  between <- colSums(rowsum(size * gaps, half)^2 / c(rowsum(size, half)))
-  variance <- fiber_sum_variance(chains, function(chain) {
-    (chain$mean - centre) * rep(chain$size, each = length(centre))
-  })
-  sd <- sqrt(total / draws)
-  varies <- (sd > 1e-13 * abs(centre) + 1e-12) %in% TRUE
-  list(
-    mean = centre, sd = sd, ess = ifelse(varies, draws * pmin(1, total / variance), NA_real_),
-    rhat = ifelse(varies, sqrt(total / pmax(total - between, 0)), NA_real_)
-  )
-}
-
 # A row for each statistic. Beside the columns of tidy(), `margin` is how far the share of
 # exceedances is from 0 and from 1; `sign` is 1 for the upper tail and -1 for the lower; and
 # `greater` and `less` are the shares of the tails with their ties.
@@ -63,7 +12,7 @@ fiber_estimates <- function(chains, alternative, is_walk) {
   is_upper <- alternative == "greater" | (alternative == "two.sided" & greater <= less)
   hits <- ifelse(is_upper, greater, less)
   share <- hits / draws
-  mixing <- fiber_mixing(chains)
+  mixing <- batches_summary(chains)
   if (is_walk) {
     size <- fiber_tail_size(chains, is_upper, share, draws, mixing$ess)
   } else {
@@ -94,7 +43,7 @@ fiber_estimates <- function(chains, alternative, is_walk) {
 
 # How many independent draws would estimate each tail's `share` as well as the chains do.
 fiber_tail_size <- function(chains, is_upper, share, draws, ess) {
-  variance <- fiber_sum_variance(chains, function(chain) {
+  variance <- batches_sum_variance(chains, function(chain) {
     chain$greater * is_upper + chain$less * (1 - is_upper) - outer(share, chain$size)
   })
   size <- pmin(draws, draws^2 * share * (1 - share) / variance, na.rm = TRUE)

@@ -70,7 +70,7 @@ test_that("the standard error follows the autocorrelation", {
     cpp_fiber_batches(rbind(stats::rnorm(5000, mean)), list(low = 0.5, high = 0.5))
   })
   estimates <- fiber_estimates(apart, "greater", TRUE)
-  expect_equal(estimates$rhat, sqrt(1.25), tolerance = 0.02)
+  expect_equal(estimates$rhat, sqrt(1 + var(c(0, 0, 1, 1))), tolerance = 0.02)
   expect_gt(estimates$p.std.error, 0.1)
 })
 

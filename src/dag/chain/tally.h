@@ -1,4 +1,6 @@
 // Counts of a feature in consecutive batches of draws, and the estimate that they give.
+// The error and R-hat are those of R/monte-carlo.R, worked out here one feature at a time, since a
+// graph on 1,000 nodes has two million features.
 #pragma once
 
 #include <algorithm>
@@ -25,8 +27,9 @@ class Batches {
   std::size_t size() const { return kPerChain * chains_; }
   std::size_t first_draw(std::size_t batch) const { return batch * draws_ / size(); }
 
-  // The draws are worth the least of what their number, their batches and their chains suggest. The
-  // error is Agresti and Coull's at that size, since a rare feature varies less when seen less.
+  // The effective sample size is the least of what the draws, their batches and their chains
+  // suggest. The error is Agresti and Coull's at that size, since a rare feature varies less when
+  // seen less.
   Estimate estimate(const std::uint32_t* counts) const {
     double hits = 0;
     for (std::size_t batch = 0; batch < size(); ++batch) hits += counts[batch];
@@ -38,9 +41,9 @@ class Batches {
                                       between(counts, kPerChain, p) / groups(kPerChain)});
     const double halves = between(counts, kPerChain / 2, p);
     const double within = total - halves * (1 - 1 / groups(kPerChain / 2));
-    const double worth = total / variance;
-    const double shrunk = (p * worth + 2) / (worth + 4);
-    return {p, std::sqrt(shrunk * (1 - shrunk) / worth),
+    const double ess = total / variance;
+    const double shrunk = (p * ess + 2) / (ess + 4);
+    return {p, std::sqrt(shrunk * (1 - shrunk) / ess),
             std::sqrt(1 + halves / std::max(within, 0.0))};
   }
 
