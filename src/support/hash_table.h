@@ -17,7 +17,10 @@ namespace exactmarkov {
 // A Slot holds a key and whatever goes with it, and has two members: key(), a word, and is_free(),
 // which is true of Slot{}. Where a word does not identify an entry, key() is a hash of the entry,
 // and the predicate `is_same` tells apart the slots that share it.
-template <class Slot>
+//
+// With `kIsOrdered`, slots come in about the same order whatever the table's size. Copying them
+// into a table that starts small is then slow, since they all crowd its first places.
+template <class Slot, bool kIsOrdered = false>
 class HashTable {
   struct KeySuffices {
     bool operator()(const Slot& /*slot*/) const { return true; }
@@ -78,7 +81,9 @@ class HashTable {
   // would pile up in one part of this one.
   std::size_t home(std::uint64_t key) const {
     const std::uint64_t mixed = key * 0x9e3779b97f4a7c15U;
-    return ((mixed ^ (mixed >> 32U)) * 0xbf58476d1ce4e5b9U >> 32U) & mask_;
+    const std::uint64_t hash = (mixed ^ (mixed >> 32U)) * 0xbf58476d1ce4e5b9U;
+    return kIsOrdered ? hash >> static_cast<unsigned>(__builtin_clzll(mask_))
+                      : (hash >> 32U) & mask_;
   }
 
   template <class Same>

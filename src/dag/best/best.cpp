@@ -65,7 +65,8 @@ class LayerBuilder {
   }
 
  private:
-  HashTable<Prefix> slots_;
+  // Their order settles which of several equivalent DAGs is the best.
+  HashTable<Prefix, true> slots_;
   double max_bytes_;
   const Monitor& monitor_;
 };
