@@ -31,41 +31,57 @@ problem_statistics.network_problem <- function(problem, names, call) {
     network_check_cost(code, core, call)
     parts <- switch(recipe$parts,
       one = stats::setNames(list(NULL), name),
-      triads = network_triad_parts(name, catalogue$triads),
+      triads = network_triad_parts(name),
       pairs = network_pair_parts(name, problem, call),
-      attribute = network_attribute_part(name, code, problem, call)
+      attribute = network_attribute_part(name, code, problem, call),
+      decay = network_decay_part(name, code, call)
     )
     plan <- list(statistics = rep(code, length(parts)), details = unname(parts))
     observed <- run_core(cpp_network_statistics, core, plan, call = call)
     fiber_statistic_rows(
       names(parts), observed,
       tolerance = network_tolerance(observed, recipe), code = code, detail = plan$details,
-      sides = c("omnibus"[recipe$values == "misfit"], "both"[recipe$parts == "pairs"], "asked")[1]
+      sides = network_tails(name, recipe)
     )
   }))
+}
+
+# A name that stands for several counts is two-sided, as a signed statistic is.
+network_tails <- function(name, recipe) {
+  if (recipe$values == "misfit") {
+    return("omnibus")
+  }
+  is_vector <- recipe$parts %in% c("pairs", "triads") && !name %in% network_triad_names()
+  if (is_vector || recipe$values == "signed") "both" else "upper"
+}
+
+network_triad_names <- function() {
+  paste0("triad_", cpp_network_catalogue()$triads)
 }
 
 # A measure of misfit is the difference of much larger numbers, which come from an iterative fit.
 network_tolerance <- function(observed, recipe) {
   switch(recipe$values,
     exact = 0,
-    rounded = 1e-11 * pmax(1, abs(observed)),
+    rounded = ,
+    signed = 1e-11 * pmax(1, abs(observed)),
     misfit = pmax(1e-7, pmin(1e-7 * observed, 1e-5), 1e-11 * observed)
   )
 }
 
 network_statistic_code <- function(name, catalogue) {
-  if (name %in% paste0("triad_", catalogue$triads)) {
+  if (name %in% network_triad_names()) {
     return("triad_census")
   }
   code <- sub("(?s)\\[.*\\]$", "", name, perl = TRUE)
-  if (identical(catalogue$recipes[[code]]$parts, "attribute")) code else name
+  if (any(catalogue$recipes[[code]]$parts == c("attribute", "decay"))) code else name
 }
 
 network_suits <- function(recipe, problem) {
   switch(recipe$needs,
     any = TRUE,
     directed = problem$directed,
+    one_mode = is.null(problem$side),
     two_mode = !is.null(problem$side),
     valued = problem$valued,
     valued_or_nested = problem$valued || !is.null(problem$larger)
@@ -80,6 +96,7 @@ network_check_statistic <- function(name, recipe, problem, catalogue, call) {
   } else if (!network_suits(recipe, problem)) {
     switch(recipe$needs,
       directed = "{.val {name}} needs a directed graph.",
+      one_mode = "{.val {name}} needs a one-mode graph: tied nodes of two modes share no partner.",
       two_mode = "{.val {name}} needs a two-mode graph, such as a matrix of sites by species.",
       "{.val {name}} is the same for every graph of a fiber, so it tests nothing without valued
        ties, or a larger model in {.arg against}."
@@ -110,8 +127,9 @@ network_check_cost <- function(code, core, call) {
 
 # Each of these gives a list of details, named by measure: see Recipe::Parts.
 
-network_triad_parts <- function(name, triads) {
-  parts <- stats::setNames(as.list(seq_along(triads) - 1), paste0("triad_", triads))
+network_triad_parts <- function(name) {
+  triads <- network_triad_names()
+  parts <- stats::setNames(as.list(seq_along(triads) - 1), triads)
   if (name %in% names(parts)) parts[name] else parts
 }
 
@@ -130,9 +148,26 @@ network_pair_parts <- function(name, problem, call) {
   stats::setNames(Map(c, pair$first - 1, pair$second - 1), measures)
 }
 
+# By default each further partner counts half as much as the last (Snijders and others 2006).
+network_decay_part <- function(name, code, call) {
+  text <- network_bracketed(name, code)
+  decay <- if (name == code) log(2) else suppressWarnings(as.numeric(text))
+  if (!isTRUE(decay >= 0)) {
+    raise_error("statistic", c(
+      "The decay in {.val {name}} must be a number of at least 0.",
+      i = "Write it as in {.val {paste0(code, '[0.25]')}}."
+    ), call)
+  }
+  stats::setNames(list(decay), name)
+}
+
+network_bracketed <- function(name, code) {
+  substr(name, nchar(code) + 2, nchar(name) - 1)
+}
+
 network_attribute_part <- function(name, code, problem, call) {
   data <- problem$node_data
-  attribute <- if (name == code) names(data) else substr(name, nchar(code) + 2, nchar(name) - 1)
+  attribute <- if (name == code) names(data) else network_bracketed(name, code)
   if (!rlang::is_string(attribute, names(Filter(is_plain_column, data)))) {
     raise_error("statistic", c(
       "{.val {name}} must name a node attribute with one value each, as in {.val {paste0(code,

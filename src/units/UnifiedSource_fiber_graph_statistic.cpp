@@ -3,4 +3,5 @@
 #include "fiber/graph/statistic/community.cpp"
 #include "fiber/graph/statistic/likelihood.cpp"
 #include "fiber/graph/statistic/motifs.cpp"
+#include "fiber/graph/statistic/partners.cpp"
 #include "fiber/graph/statistic/pearson.cpp"

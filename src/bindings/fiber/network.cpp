@@ -26,9 +26,10 @@ std::vector<int> from_one(const std::vector<graph::Node>& indices) {
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_network_catalogue() {
-  const std::array needs = {"any", "directed", "two_mode", "valued", "valued_or_nested"};
-  const std::array parts = {"one", "triads", "pairs", "attribute"};
-  const std::array values = {"exact", "rounded", "misfit"};
+  const std::array needs = {"any",      "directed", "one_mode",
+                            "two_mode", "valued",   "valued_or_nested"};
+  const std::array parts = {"one", "triads", "pairs", "attribute", "decay"};
+  const std::array values = {"exact", "rounded", "signed", "misfit"};
   Rcpp::List recipes;
   for (const graph::Recipe* const recipe : graph::recipes()) {
     recipes[recipe->name] = Rcpp::List::create(Named("needs") = needs.at(recipe->needs),

@@ -10,6 +10,8 @@ bool suits(Recipe::Needs needs, const Setting& setting) {
   switch (needs) {
     case Recipe::kDirected:
       return model.directed && !model.is_two_mode();
+    case Recipe::kOneMode:
+      return !model.is_two_mode();
     case Recipe::kTwoMode:
       return model.is_two_mode();
     case Recipe::kValued:
@@ -32,8 +34,9 @@ const Recipe& find_recipe(const std::string& name, const Setting& setting) {
 
 const std::vector<const Recipe*>& recipes() {
   static const std::vector<const Recipe*> list = {
-      &kPearson,     &kDegreePearson, &kDeviance, &kProbability,  &kMutualDyads,  &kTriangles,
-      &kTriadCensus, &kCScore,        &kNodf,     &kCooccurrence, &kAssortativity};
+      &kPearson,       &kDegreePearson, &kDeviance,      &kProbability, &kMutualDyads,
+      &kTriangles,     &kTriadCensus,   &kCScore,        &kNodf,        &kCooccurrence,
+      &kAssortativity, &kSame,          &kSharedPartners};
   return list;
 }
 

@@ -19,19 +19,22 @@ using Measure = std::function<double(View&, const Monitor&)>;
 using Detail = std::vector<double>;
 
 struct Recipe {
-  enum Needs { kAnyGraph, kDirected, kTwoMode, kValued, kValuedOrNested };
+  enum Needs { kAnyGraph, kDirected, kOneMode, kTwoMode, kValued, kValuedOrNested };
 
   enum Parts {
     kOne,
     kPerTriad,      // the detail is a position in kTriadNames
     kPerPair,       // two rows, from 0
     kPerAttribute,  // whether it is categorical, then each node's value or category from 0
+    kPerDecay,      // the decay of geometric weights
   };
 
   enum Values {
     kExact,    // they tie only when equal
     kRounded,  // they tie within rounding
-    kMisfit,   // the same, and lack of fit in any direction makes them large
+    kSigned,   // the same, and both tails count
+    kMisfit,   // they tie within the error of a fit, and lack of fit in any direction makes them
+               // large
   };
 
   const char* name;
@@ -90,6 +93,6 @@ double one_pass(const Setting& setting);
 std::size_t read_position(const Detail& detail, std::size_t at, std::size_t size);
 
 extern const Recipe kPearson, kDegreePearson, kDeviance, kProbability, kMutualDyads, kTriangles,
-    kTriadCensus, kCScore, kNodf, kCooccurrence, kAssortativity;
+    kTriadCensus, kCScore, kNodf, kCooccurrence, kAssortativity, kSame, kSharedPartners;
 
 }  // namespace exactmarkov::fiber::graph

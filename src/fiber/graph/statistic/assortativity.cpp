@@ -1,5 +1,4 @@
-// The assortativity of Newman (2003): how alike the two ends of a tie are in an attribute. A valued
-// tie counts as often as its value. Where the ends do not vary it is undefined, and taken as 0.
+// How alike the two ends of a tie are in an attribute. A valued tie counts as often as its value.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -51,10 +50,18 @@ Measure of_numbers(const std::vector<double>& value) {
   };
 }
 
+std::vector<double> node_values(const Setting& setting, const Detail& detail) {
+  if (detail.size() != setting.model.nodes + 1) {
+    throw InputError("An attribute needs a value for each node.");
+  }
+  return {detail.begin() + 1, detail.end()};
+}
+
+// Newman (2003). Where the ends do not vary it is undefined, and taken as 0.
 Measure assortativity(const Setting& setting, const Detail& detail) {
-  const std::size_t nodes = setting.model.nodes;
-  if (detail.size() != nodes + 1) throw InputError("An attribute needs a value for each node.");
-  if (detail[0] == 0) return of_numbers({detail.begin() + 1, detail.end()});
+  const std::vector<double> values = node_values(setting, detail);
+  if (detail[0] == 0) return of_numbers(values);
+  const std::size_t nodes = values.size();
   std::vector<std::size_t> category(nodes);
   for (std::size_t node = 0; node < nodes; ++node) {
     category[node] = read_position(detail, node + 1, nodes);
@@ -62,9 +69,21 @@ Measure assortativity(const Setting& setting, const Detail& detail) {
   return of_categories(category);
 }
 
+Measure same(const Setting& setting, const Detail& detail) {
+  return [value = node_values(setting, detail), share = setting.model.directed ? 1 : 0.5](
+             View& view, const Monitor&) {
+    const std::vector<Arc>& arcs = view.graph().arcs;
+    const auto is_within = [&](Arc arc) { return value[arc.tail] == value[arc.head]; };
+    return share * static_cast<double>(std::count_if(arcs.begin(), arcs.end(), is_within));
+  };
+}
+
 }  // namespace
 
-const Recipe kAssortativity{"assortativity",  Recipe::kAnyGraph, Recipe::kPerAttribute,
-                            Recipe::kRounded, assortativity,     one_pass};
+const Recipe kSame{"same", Recipe::kAnyGraph, Recipe::kPerAttribute, Recipe::kExact,
+                   same,   one_pass};
+
+const Recipe kAssortativity{"assortativity", Recipe::kAnyGraph, Recipe::kPerAttribute,
+                            Recipe::kSigned, assortativity,     one_pass};
 
 }  // namespace exactmarkov::fiber::graph
