@@ -3,7 +3,7 @@
 
 # Chains that are ready to draw. For a walk, `memory` is the number of steps to an effective draw,
 # judged by the built-in statistics `rows`; `wait` is the number to one that moves; and `warm` says
-# whether the chains came to agree.
+# whether the chains came to agree, and `is_late` whether `time_limit` cut that short.
 fiber_start <- function(problem, method, rows, control) {
   problem <- problem_sampler(problem, method, rows$code, control$call)
   state <- list(
@@ -24,6 +24,7 @@ fiber_warm_up <- function(state, rows) {
   sampler <- state$problem$sampler
   chains <- state$control$chains
   steps <- max(2000, 20 * sampler$sweep)
+  began <- elapsed_seconds()
   repeat {
     thin <- max(sampler$thin, floor(steps / 4096))
     draws <- max(64, ceiling(steps / thin))
@@ -34,6 +35,11 @@ fiber_warm_up <- function(state, rows) {
     ess <- min(mixing$ess, draws * chains, moved, na.rm = TRUE)
     state$warm <- ess >= 100 && !chains_disagree(mixing$rhat)
     if (state$warm || steps * chains > state$control$max_steps / 100) {
+      break
+    }
+    # The next round takes as long as all so far, and as much again is kept for the draws.
+    state$is_late <- time_left() < 2 * (elapsed_seconds() - began)
+    if (state$is_late) {
       break
     }
     steps <- 2 * steps
@@ -48,6 +54,9 @@ fiber_warm_up <- function(state, rows) {
 # `tilt`, where it has them, are those of src/fiber/round.h.
 fiber_round <- function(state, draws, thin, rows, keep_points = FALSE) {
   control <- state$control
+  if (clock$is_strict) {
+    check_time_limit(control$call)
+  }
   legs <- lapply(seq_along(draws), function(i) {
     list(start = state$points[[i]], stream = state$round * control$chains + i, draws = draws[i])
   })
@@ -68,7 +77,7 @@ fiber_round <- function(state, draws, thin, rows, keep_points = FALSE) {
     map_jobs(
       unname(jobs), fiber_job,
       problem = state$problem, plan = plan, threads = control$threads, progress = FALSE,
-      blame = blame, call = control$call
+      blame = blame, seconds = if (clock$is_strict) max(time_left(), 1e-3), call = control$call
     )
   }
   state$legs <- do.call(c, done)
@@ -77,8 +86,15 @@ fiber_round <- function(state, draws, thin, rows, keep_points = FALSE) {
   state
 }
 
-fiber_job <- function(legs, problem, plan, threads, progress, blame) {
-  problem_advance(problem, c(plan, list(legs = legs)), threads, progress, blame)
+# A worker has a clock of its own, so it is told how many `seconds` are left.
+fiber_job <- function(legs, problem, plan, threads, progress, blame, seconds = NULL) {
+  plan$legs <- legs
+  advance <- function() problem_advance(problem, plan, threads, progress, blame)
+  if (is.null(seconds)) {
+    return(advance())
+  }
+  local_time_limit(seconds)
+  within_time_limit(advance())
 }
 
 # As fiber_round(), for statistics of which some are the user's. Those run in this process, on
