@@ -41,7 +41,7 @@ fiber_sampled <- function(problem, measures, method, control) {
     if (is_over || needed <= record$draws || is_still) {
       break
     }
-    goal <- min(max(1.1 * needed, 1.25 * record$draws), 8 * record$draws, pace$most)
+    goal <- min(record$draws * run_growth(needed / record$draws, 8), pace$most)
   }
   run$state$is_late <- isTRUE(state$is_late) || record$draws < goal
   fiber_outcome(run$state, measures, record, estimates, pace$thin, frozen)
@@ -145,11 +145,7 @@ fiber_needed <- function(estimates, draws, enough, control) {
     draws * c(error / control$precision, beside_p)^2,
     pmin(draws * (10 * error / estimates$margin)^2, enough)
   )
-  if (fiber_disagree(estimates)) max(needed, 2 * draws) else needed
-}
-
-fiber_disagree <- function(estimates) {
-  any(estimates$rhat > 1.05, na.rm = TRUE)
+  if (chains_disagree(estimates$rhat)) max(needed, 2 * draws) else needed
 }
 
 fiber_outcome <- function(state, measures, record, estimates, thin, frozen) {
@@ -209,14 +205,14 @@ fiber_check_run <- function(summary, estimates, state, frozen) {
     if (is_late) "Sampling was cut short by {.arg time_limit}.",
     if (is_still) "The walk never moved: the fiber may hold no other {state$problem$unit}.",
     if (length(frozen) > 0 && !is_still) fiber_frozen_fault,
-    if (fiber_disagree(estimates)) "The chains disagree: R-hat is {signif(summary$rhat, 3)}.",
+    if (chains_disagree(estimates$rhat)) "The chains disagree: R-hat is {signif(summary$rhat, 3)}.",
     if (is.null(control$draws) && error > control$precision) {
       "The standard error is {signif(error, 2)}, above the {.arg precision} of {control$precision}."
     }
   )
   if (length(faults)) {
     raise_warning(c(if (is_late) "time_limit", "convergence"), c(
-      "The p-value may be unreliable after {fiber_count(summary$draws)} draws.",
+      "The p-value may be unreliable after {big_number(summary$draws)} draws.",
       rlang::set_names(faults, "x"),
       i = if (is_late) {
         "Raise {.arg time_limit}, or pass {.code Inf} for none."
