@@ -85,7 +85,7 @@ print.exactmarkov_best <- function(x, ..., n = 60, node = NULL) {
     if (!is.na(best$probability)) sprintf("Its probability is %.3g.", best$probability),
     if (!is.na(best$class_probability) && !is.na(best$class_size)) {
       sprintf(
-        "Its class of %s %s has probability %.3g.", format(best$class_size, big.mark = ","),
+        "Its class of %s %s has probability %.3g.", big_number(best$class_size),
         if (best$class_size == 1) "DAG" else "DAGs", best$class_probability
       )
     }

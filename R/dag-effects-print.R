@@ -33,7 +33,7 @@ print.exactmarkov_effects <- function(x, ..., n = 15) {
   writeLines(c(
     sprintf(
       "%s effects, over %s draws of a DAG and its parameters", capitalise(about$type),
-      format(about$draws, big.mark = ",")
+      big_number(about$draws)
     ),
     table_lines(table), more_rows_line(nrow(x) - nrow(rows)), "", wrap_lines(notes)
   ))

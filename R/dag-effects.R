@@ -80,7 +80,7 @@ dag_effects <- function(fit, from = NULL, to = NULL, ..., type = c("total", "dir
   fit <- check_posterior(fit)
   request <- list(
     from = node_positions(from, fit$nodes), to = node_positions(to, fit$nodes),
-    is_direct = choose_option(type, c("total", "direct")) == "direct",
+    is_direct = rlang::arg_match(type) == "direct",
     level = check_number(level, above = 0, max = 1), shape_points = effect_shape_points
   )
   if (length(from) == 1 && identical(request$from, request$to)) {
@@ -125,7 +125,7 @@ check_effects_size <- function(fit, request, n, run) {
   bytes <- 1000 * rows + n * (72 * contrasts * max(widths[request$to]) + 32 * length(widths))
   if (bytes > run$memory || rows > .Machine$integer.max) {
     raise_error("limit", c(
-      "{format(rows, big.mark = ',')} effect{?s} on {format(n, big.mark = ',')} draws need
+      "{big_number(rows)} effect{?s} on {big_number(n)} draws need
        {format_bytes(bytes)}, and {.arg memory} allows {format_bytes(run$memory)}.",
       i = "Name fewer variables in {.arg from} and {.arg to}, or lower {.arg n}."
     ), run$call)

@@ -100,7 +100,7 @@ describe_posterior <- function(x) {
     paste0(
       cli::pluralize("{engine$title} over the DAGs on {n} variable{?s}"),
       if (!is.na(problem$n_observations)) {
-        paste(", from", format(problem$n_observations, big.mark = ",", scientific = FALSE), "rows")
+        paste(", from", big_number(problem$n_observations), "rows")
       }
     ),
     paste("Score:", if (is.null(problem$score)) "read from a file" else format(problem$score)),

@@ -20,7 +20,7 @@ table_lines <- function(columns) {
 }
 
 more_rows_line <- function(count) {
-  if (count > 0) sprintf("  and %s more: raise `n` to see them.", format(count, big.mark = ","))
+  if (count > 0) sprintf("  and %s more: raise `n` to see them.", big_number(count))
 }
 
 # Names in a sentence, cut short when there are many.

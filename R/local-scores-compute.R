@@ -141,7 +141,7 @@ report_exact_fits <- function(found, exact, plan, call, is_whole = TRUE) {
 
 zero_weight_note <- function(n_sets, cause) {
   paste0(
-    format(n_sets, big.mark = ",", scientific = FALSE),
+    big_number(n_sets),
     if (n_sets == 1) " parent set has" else " parent sets have", " weight 0 because of ", cause, "."
   )
 }

@@ -23,7 +23,7 @@ plan_scores <- function(data, score = NULL, max_parents = NULL, forbidden = NULL
   if (inherits(data, "exactmarkov_local_scores")) {
     given <- c(
       score = !is.null(score), interventions = !is.null(interventions), counts = !is.null(counts),
-      na = choose_option(na, c("fail", "drop", "impute"), call = call) != "fail",
+      na = rlang::arg_match0(na, c("fail", "drop", "impute"), error_call = call) != "fail",
       keep_levels = check_flag(keep_levels, call = call)
     )
     unusable <- names(which(given))
@@ -102,7 +102,7 @@ check_score_memory <- function(plan, call) {
   }
   fitting <- Filter(function(k) bytes(k) <= memory, max(colSums(plan$required)):plan$max_parents)
   raise_error("limit", c(
-    "The {format(plan$n_parent_sets, big.mark = ',')} parent sets need
+    "The {big_number(plan$n_parent_sets)} parent sets need
      {format_bytes(bytes(plan$max_parents))}, and {.arg memory} is {format_bytes(memory)}.",
     i = if (length(fitting) > 0) "They fit with {.code max_parents = {max(fitting)}}.",
     i = "Fewer variables, {.arg tiers} and {.arg forbidden} edges all leave fewer sets."

@@ -84,7 +84,7 @@ local_scores <- function(data, score = NULL, ..., max_parents = NULL, forbidden 
       i = "Pass {.code na = \"impute\"} or {.fn score_copula} to {.fn dag_posterior}."
     ))
   }
-  na <- choose_option(na, c("fail", "drop"))
+  na <- rlang::arg_match(na)
   plan <- plan_scores(
     data, score, max_parents, forbidden, required, tiers, interventions, counts, na, keep_levels,
     memory, current_env(), exogenous
@@ -118,7 +118,7 @@ glance.exactmarkov_local_scores <- function(x, ...) {
 print.exactmarkov_local_scores <- function(x, ...) {
   facts <- glance(x)
   count <- function(n, noun) {
-    paste0(format(n, big.mark = ",", scientific = FALSE), " ", noun, if (n != 1) "s")
+    paste0(big_number(n), " ", noun, if (n != 1) "s")
   }
   n <- facts$n_variables
   n_excluded <- n * (n - 1) - sum(x$allowed)

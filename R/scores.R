@@ -127,7 +127,7 @@ score_mixed <- function() {
 #' @rdname scores
 #' @export
 score_bic <- function(variance = c("mle", "unbiased")) {
-  variance <- choose_option(variance, c("mle", "unbiased"))
+  variance <- rlang::arg_match(variance)
   new_score("bic", "BIC", "conditional",
     variance = variance, traits = list(imputation = c("counts", "regressions"))
   )

@@ -25,7 +25,9 @@ write_glue <- function() {
   # The glue needs neither Eigen nor the whole of Rcpp, and both are slow to compile.
   glue <- readLines(file.path(copy, "src/RcppExports.cpp"))
   glue <- glue[glue != "#include <RcppEigen.h>"]
-  update_file(sub("<Rcpp.h>", "<Rcpp/Lightest>", glue, fixed = TRUE), "src/RcppExports.cpp")
+  # It does need run-time type information, which gives R the class of each exception.
+  glue[glue == "#include <Rcpp.h>"] <- "#define RCPP_NO_SUGAR\n#include <Rcpp/Light>"
+  update_file(unlist(strsplit(paste0(glue, "\n"), "\n")), "src/RcppExports.cpp")
 }
 
 # The files of a folder are compiled as one unit, which reads their headers once. Each kernel stays

@@ -11,7 +11,6 @@ flags=(
   -isystem "$(include 'R.home("include")')"
   -isystem "$(include 'system.file("include", package = "Rcpp")')"
   -isystem "$(include 'system.file("include", package = "RcppEigen")')"
-  -isystem "$(include 'file.path(find.package("BH"), "include")')"
 )
 
 { ours '*.cpp'; ours '*.h'; } | xargs clang-format --dry-run --Werror
