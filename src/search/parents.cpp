@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <utility>
 
 #include "support/factorial.h"
@@ -32,49 +31,72 @@ std::vector<double> fair_prior(std::size_t nodes) {
 ParentSearch::ParentSearch(Candidates candidates, Explorer explorer, std::vector<double> by_size)
     : candidates_(std::move(candidates)),
       explorer_(std::move(explorer)),
-      by_size_(std::move(by_size)),
-      entries_{{{0, kHopeless}, 0, false}} {}
+      by_size_(std::move(by_size)) {}
 
-const ParentSearch::Entry& ParentSearch::first_within(NodeSet within) const {
-  return *std::find_if(entries_.begin(), entries_.end(),
-                       [&](const Entry& entry) { return is_within(entry.scored.set, within); });
+std::vector<ScoredSet> ParentSearch::explored_sets() const {
+  std::vector<ScoredSet> sets;
+  sets.reserve(entries_.size());
+  for (const Entry& entry : entries_) sets.push_back(entry.own);
+  return sets;
+}
+
+ParentSearch::Lead ParentSearch::lead_within(NodeSet within) const {
+  if (entries_.empty()) return {{0, kHopeless}, 0, false};
+  Lead lead{entries_[0].own, 0, true};
+  const auto follow = [&](const std::vector<ScoredSet>& neighbours, NodeSet source) {
+    for (const ScoredSet& next : neighbours) {
+      if (next.score <= lead.scored.score) return;
+      if (is_within(next.set, within) && !is_explored_.find(next.set).value) {
+        lead = {next, source, false};
+      }
+    }
+  };
+  for (const Heading& heading : headings_) {
+    if (heading.bound <= lead.scored.score) break;
+    const NodeSet outside = heading.set & ~within;
+    if ((outside & (outside - 1)) != 0) continue;
+    const Entry& entry = entries_[heading.entry];
+    if (outside == 0) {
+      if (entry.own.score > lead.scored.score) lead = {entry.own, heading.set, true};
+      follow(entry.larger, heading.set);
+    }
+    follow(entry.others, heading.set);
+  }
+  return lead;
 }
 
 ScoredSet ParentSearch::refine(NodeSet within) {
   while (true) {
-    const Entry entry = first_within(within);
-    if (entry.is_explored) return entry.scored;
-    explore(entry.scored.set, entry.source);
+    const Lead lead = lead_within(within);
+    if (lead.is_explored) return lead.scored;
+    explore(lead.scored.set, lead.source);
   }
 }
 
 void ParentSearch::explore(NodeSet set, NodeSet source) {
   const Exploration found = explorer_(set, source);
-  ++explored_;
   const auto weighed = [&](NodeSet members, double score) {
     const double prior = by_size_[candidates_.required.size() + size_of(members)];
     return ScoredSet{members, std::isfinite(score + prior) ? score + prior : kHopeless};
   };
-  const auto is_stale = [&](const Entry& entry) { return entry.scored.set == set; };
-  entries_.erase(std::remove_if(entries_.begin(), entries_.end(), is_stale), entries_.end());
-  const auto kept = static_cast<std::ptrdiff_t>(entries_.size());
-  const ScoredSet own = weighed(set, found.score);
-  entries_.push_back({own, source, true});
-  foreseen_.insert({set, 0}).first.value = std::numeric_limits<double>::infinity();
+  Entry entry{weighed(set, found.score), {}, {}};
+  Heading heading{set, entry.own.score, entries_.size()};
   for (const ScoredSet& neighbour : found.neighbours) {
     if (size_of(neighbour.set) > candidates_.room) continue;
     const ScoredSet next = weighed(neighbour.set, neighbour.score);
-    if (is_within(set, next.set) && next.score <= own.score) continue;
-    double& known = foreseen_.insert({next.set, kHopeless}).first.value;
-    if (next.score <= known) continue;
-    known = next.score;
-    entries_.push_back({next, set, false});
+    const bool is_larger = is_within(set, next.set);
+    if ((is_larger && next.score <= entry.own.score) || is_explored_.find(next.set).value) continue;
+    (is_larger ? entry.larger : entry.others).push_back(next);
+    heading.bound = std::max(heading.bound, next.score);
   }
-  const auto is_better = [](const Entry& a, const Entry& b) {
-    return a.scored.score > b.scored.score;
-  };
-  std::stable_sort(entries_.begin() + kept, entries_.end(), is_better);
-  std::inplace_merge(entries_.begin(), entries_.begin() + kept, entries_.end(), is_better);
+  const auto is_better = [](const ScoredSet& a, const ScoredSet& b) { return a.score > b.score; };
+  std::stable_sort(entry.larger.begin(), entry.larger.end(), is_better);
+  std::stable_sort(entry.others.begin(), entry.others.end(), is_better);
+  entries_.push_back(std::move(entry));
+  is_explored_.insert({set, true});
+  const auto is_higher = [](const Heading& a, const Heading& b) { return a.bound > b.bound; };
+  headings_.insert(std::upper_bound(headings_.begin(), headings_.end(), heading, is_higher),
+                   heading);
 }
 
 }  // namespace exactmarkov::search

@@ -29,7 +29,8 @@ struct ScoredSet {
   double score;
 };
 
-// The score of a set, and the scores that it foresees for some sets near it.
+// The score of a set, and the scores that it foresees for some sets near it. Those lack at most one
+// of its members.
 struct Exploration {
   double score;
   std::vector<ScoredSet> neighbours;
@@ -48,30 +49,47 @@ class ParentSearch {
   ParentSearch(Candidates candidates, Explorer explorer, std::vector<double> by_size);
 
   const Candidates& candidates() const { return candidates_; }
-  std::size_t explored() const { return explored_; }
+  std::size_t explored() const { return entries_.size(); }
+
+  // The explored sets, in no useful order.
+  std::vector<ScoredSet> explored_sets() const;
 
   // The best subset of `within` so far, whose score may be only foreseen. refine() comes first.
-  ScoredSet best(NodeSet within) const { return first_within(within).scored; }
+  ScoredSet best(NodeSet within) const { return lead_within(within).scored; }
 
   // Explores until the best subset of `within` is one that was explored.
   ScoredSet refine(NodeSet within);
 
  private:
+  // An explored set, with the neighbours that hold all of it and the others, each best first.
   struct Entry {
+    ScoredSet own;
+    std::vector<ScoredSet> larger;
+    std::vector<ScoredSet> others;
+  };
+
+  // Queries scan these, so they are small. `bound` is the best score in the entry.
+  struct Heading {
+    NodeSet set;
+    double bound;
+    std::size_t entry;
+  };
+
+  struct Lead {
     ScoredSet scored;
     NodeSet source;
     bool is_explored;
   };
 
-  const Entry& first_within(NodeSet within) const;
+  Lead lead_within(NodeSet within) const;
   void explore(NodeSet set, NodeSet source);
 
   Candidates candidates_;
   Explorer explorer_;
   std::vector<double> by_size_;
-  std::vector<Entry> entries_;            // best first
-  HashTable<WordSlot<double>> foreseen_;  // each set's best forecast; infinite once it is explored
-  std::size_t explored_ = 0;
+  std::vector<Entry> entries_;
+  std::vector<Heading> headings_;  // highest bound first
+  HashTable<WordSlot<bool>> is_explored_;
 };
 
 }  // namespace exactmarkov::search
