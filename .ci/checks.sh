@@ -21,7 +21,9 @@ own_build() {
 
 check_tests() {
   own_build
-  Rscript tools/test.R
+  Rscript tools/test.R | tee ../tests.out
+  # What testthat says when it skips a test for want of a package.
+  ! grep -E 'cannot be loaded|is not installed' ../tests.out
 }
 
 check_generated() {
@@ -41,11 +43,9 @@ check_cpp_lints() {
 check_package() {
   cd ..
   R CMD build --no-manual exactmarkov
-  _R_CHECK_FORCE_SUGGESTS_=false R CMD check --no-manual --no-tests --no-vignettes exactmarkov_*.tar.gz
-  # Notes on the size of the library and on absent suggested packages depend on the machine.
-  # So does the one on BH: Debian's copy leaves its headers in the system's folder.
-  ! perl -0pe 's/NOTE\n.LinkingTo. for \S*BH\S* is unused[^\n]*\n\*/OK\n*/' exactmarkov.Rcheck/00check.log |
-    grep -E '(NOTE|WARNING|ERROR)$' |
+  R CMD check --no-manual --no-tests --no-vignettes exactmarkov_*.tar.gz
+  # Notes on the size of the library and on links to absent packages depend on the machine.
+  ! grep -E '(NOTE|WARNING|ERROR)$' exactmarkov.Rcheck/00check.log |
     grep -vE '^Status|(installed package size|package dependencies|Rd cross-references).*NOTE'
 }
 

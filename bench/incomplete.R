@@ -1,5 +1,5 @@
 # Missing values and ranks: the errors, the accuracy and the time of latent data.
-# Uses --data, the tests' oracles, and the packages bnlearn, mice, mlbench and psych.
+# Uses --data, the tests' oracles, and the packages bnlearn, mice, psych and survival.
 
 bench_incomplete <- function(paths) {
   rbind(
@@ -8,7 +8,7 @@ bench_incomplete <- function(paths) {
       gap_accuracy("20 Gaussian columns, 500 rows", 3, function() gaussian_case(20, 500)),
       gap_accuracy("child, 1,000 rows", 6, function() child_case(paths))
     )),
-    item_accuracy(), if_present(paths, "mlbench", pima_time()),
+    item_accuracy(), if_present(paths, "survival", cirrhosis_time()),
     if_present(paths, "psych", rbind(
       sweep_growth(), questionnaire_time(10), questionnaire_time(15), questionnaire_time(25)
     ))
@@ -145,9 +145,10 @@ time_to_converge <- function(work, at_most, ...) {
   )
 }
 
-pima_time <- function() {
-  data <- get(utils::data("PimaIndiansDiabetes2", package = "mlbench", envir = environment()))
-  time_to_converge("PimaIndiansDiabetes2, two threads", 10, data)
+# 418 patients, of whom 142 lack some of these measurements.
+cirrhosis_time <- function() {
+  measured <- c("age", "bili", "chol", "albumin", "copper", "ast", "trig", "platelet", "sex")
+  time_to_converge("nine columns of survival::pbc, two threads", 10, survival::pbc[measured])
 }
 
 questionnaire_time <- function(items) {
