@@ -12,7 +12,7 @@ plain_columns <- function(columns, n_rows, call) {
   check_column_kinds(columns, call, n_rows)
   for (name in names(columns)[vapply(columns, is.object, logical(1))]) {
     warn_of_unknown_class(name, columns[[name]])
-    warn_of_few_value_labels(name, columns[[name]])
+    check_value_labels(name, columns[[name]], call)
   }
   lapply(columns, plain_column)
 }
@@ -117,18 +117,19 @@ warn_of_unknown_class <- function(name, x) {
 }
 
 # Surveys label the codes for "refused" on an age or an income, and leave the amounts bare.
-warn_of_few_value_labels <- function(name, x) {
+check_value_labels <- function(name, x, call) {
   labels <- if (inherits(x, "haven_labelled") && is.numeric(x)) value_labels(x)
   if (length(labels) == 0) {
     return(invisible())
   }
   bare <- setdiff(without_missing_codes(as.vector(unclass(x)), x), c(labels, NA))
-  if (length(bare) > max(10, length(labels))) {
-    raise_warning("value_labels", c(
-      "{.field {name}} has value labels, so it is taken as categorical.",
-      x = "{length(bare)} of its values have no label. The labels are {.val {names(labels)}}.",
+  if (length(bare) > max(max_number_labels, length(labels))) {
+    raise_error("value_labels", c(
+      "{.field {name}} has labels for {.val {names(labels)}}, but none for {length(bare)} other
+       values.",
       i = "If it is a number, replace any codes for missing values with {.code NA}, and call
-           {.fn haven::zap_labels}."
-    ))
+           {.fn haven::zap_labels}.",
+      i = "If it is categorical, call {.fn haven::as_factor}."
+    ), call)
   }
 }

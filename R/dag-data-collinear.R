@@ -12,7 +12,7 @@ check_dependent_columns <- function(columns, counts, score, progress, call) {
   shown <- seq_len(min(5, length(groups)))
   bullets <- rlang::set_names(sprintf("{.field {groups[[%d]]}}", shown), "x")
   headline <- "Some columns are copies or exact linear functions of others:"
-  if (score$name %in% c("bge", "bdeu")) {
+  if (score_traits(score)$is_marginal) {
     advice <- "Edges at these columns cannot be trusted. Remove one column of each group."
     raise_warning("collinear", c(headline, bullets, i = advice))
   } else {

@@ -1,26 +1,18 @@
 # Frequencies: a column of counts, or a contingency table.
 
 table_as_dag_frame <- function(data, counts, call) {
-  if (!is.null(counts)) {
+  if (!is.null(counts) && !isFALSE(counts)) {
     raise_error("counts", "A table holds its own counts: leave {.arg counts} out.", call)
   }
   if (length(data) == 0) {
     raise_error("data", "{.arg data} has no cells.", call)
   }
-  data <- as.table(data)
+  data <- clean_array(as.table(data), call)
   levels <- dimnames(provideDimnames(data))
-  nodes <- rlang::names2(levels)
-  nodes[!nzchar(nodes)] <- paste0("Var", which(!nzchar(nodes)))
+  nodes <- dimension_names(data)
   check_column_names(nodes, call)
   describe <- function(i) paste("Cell", toString(mapply(`[`, levels, arrayInd(i, dim(data)))))
   frequencies <- check_row_counts(as.vector(data), describe, call)
-  has_totals <- vapply(levels, function(x) any(tolower(x) %in% c("sum", "total")), logical(1))
-  if (any(has_totals)) {
-    raise_warning("totals", c(
-      "{.field {nodes[has_totals]}} {?has/have} a level named Sum or Total, counted as a category.",
-      i = "Pass the table without its margins."
-    ))
-  }
   filled <- which(frequencies > 0)
   cells <- arrayInd(filled, dim(data))
   columns <- lapply(seq_along(levels), function(j) {
@@ -54,7 +46,7 @@ check_row_counts <- function(counts, describe, call) {
   counts <- round(counts)
   if (sum(counts) > .Machine$integer.max) {
     raise_error("limit", c(
-      "The counts add up to {format(sum(counts), big.mark = ',')}.",
+      "The counts add up to {big_number(sum(counts))}.",
       i = "The limit is 2,147,483,647 observations."
     ), call)
   }

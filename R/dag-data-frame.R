@@ -1,6 +1,6 @@
 # Takes a data frame, matrix or table apart, before any column's values are judged. The result has
 #   columns        the variables, as factors and bare vectors; with `nodes`, only those so named
-#   counts         each row's frequency, which is 0 for a row that is wholly blank
+#   counts         each row's frequency, which is 0 for a row that is wholly blank or holds totals
 #   n_rows         NA for a contingency table
 #   variables      the names of all the variables, in the data's order
 #   interventions  the argument, as a value for each row in the data's order
@@ -10,7 +10,7 @@ dag_frame <- function(data, counts, max_nodes, call, interventions = NULL, nodes
     check_node_count(length(dim(data)), max_nodes, call)
     frame <- table_as_dag_frame(data, counts, call)
   } else {
-    frame <- rows_as_dag_frame(data, counts, interventions, max_nodes, call)
+    frame <- rows_as_dag_frame(data, counts, interventions, nodes, max_nodes, call)
   }
   if (!is.null(nodes)) {
     check_known_nodes(nodes, frame$variables, nodes_arg, call)
@@ -20,32 +20,30 @@ dag_frame <- function(data, counts, max_nodes, call, interventions = NULL, nodes
   frame
 }
 
-rows_as_dag_frame <- function(data, counts, interventions, max_nodes, call) {
+rows_as_dag_frame <- function(data, counts, interventions, nodes, max_nodes, call) {
   if (!is.data.frame(data) && !is.matrix(data)) {
     stop_argument(data, "a data frame, a matrix or a contingency table", "data", call)
   }
   if (nrow(data) == 0) {
     raise_error("data", "{.arg data} has no rows.", call)
   }
-  is_column <- rlang::is_string(interventions)
-  check_node_count(ncol(data) - is_column - !is.null(counts), max_nodes, call)
+  named <- c(if (rlang::is_string(interventions)) interventions, if (is.character(counts)) counts)
+  check_node_count(ncol(data) - length(named), max_nodes, call)
   columns <- if (is.matrix(data)) matrix_columns(data) else .subset(data, seq_along(data))
+  columns <- drop_blank_columns(columns, c(named, if (!is.null(nodes)) setdiff(names(columns), "")))
   check_column_names(rlang::names2(columns), call)
-  warn_of_other_rows(data, columns)
+  check_rows_are_cases(data, columns, call)
+  counts <- find_counts(columns, counts, c(named, nodes), call)
   frequencies <- row_frequencies(columns, counts, nrow(data), call)
-  variables <- setdiff(names(columns), c(counts, if (is_column) interventions))
-  if ("Freq" %in% variables) {
-    raise_error("counts", c(
-      "{.arg data} has a column {.field Freq}, which would be taken for a variable.",
-      i = "Pass {.code counts = \"Freq\"} if it holds frequencies, or rename it."
-    ), call)
-  }
+  variables <- setdiff(names(columns), c(named, counts))
+  check_node_count(length(variables), max_nodes, call)
   list(
     columns = columns[variables], counts = frequencies, n_rows = nrow(data), variables = variables,
     interventions = interventions_by_row(interventions, data, columns, call)
   )
 }
 
+# `counts` is a result of find_counts().
 row_frequencies <- function(columns, counts, n_rows, call) {
   blank <- blank_rows(columns, n_rows)
   if (length(blank) == n_rows) {
@@ -55,12 +53,13 @@ row_frequencies <- function(columns, counts, n_rows, call) {
     raise_message("blank_rows", "Dropped {length(blank)} row{?s} that {?is/are} wholly blank.")
   }
   if (is.null(counts)) {
-    return(replace(rep(1L, n_rows), blank, 0L))
+    return(replace(rep(1L, n_rows), c(blank, total_rows(columns, NULL, call)), 0L))
   }
   check_known_nodes(check_string(counts, call = call), names(columns), "counts", call)
   check_column_kinds(columns[counts], call, n_rows)
   values <- replace(counts_as_numbers(columns[[counts]], call), blank, 0)
-  check_row_counts(values, function(i) paste("Row", i), call)
+  values <- check_row_counts(values, function(i) paste("Row", i), call)
+  replace(values, total_rows(columns[names(columns) != counts], values, call), 0)
 }
 
 # The rows with nothing in any column, as spreadsheets leave them.

@@ -1,9 +1,9 @@
 # Signs that the rows of `data` are not independent observations. Nothing here changes a value.
-warn_of_other_rows <- function(data, columns) {
+check_rows_are_cases <- function(data, columns, call) {
+  check_not_stacked(columns, NULL, call)
+  check_not_square_summary(columns, own_row_names(data), call)
+  check_not_bare_table(data, call)
   warn_of_time_series(data, columns)
-  warn_of_stacked_imputations(names(columns))
-  warn_of_square_summary(columns, own_row_names(data))
-  warn_of_bare_table(data)
 }
 
 # NULL for the numbers that a data frame gets by default.
@@ -28,19 +28,7 @@ warn_of_time_series <- function(data, columns) {
   }
 }
 
-# The columns that number the copies in mice, SAS, SPSS and Stata.
-warn_of_stacked_imputations <- function(names) {
-  found <- intersect(names, c(".imp", "_Imputation_", "X_Imputation_", "Imputation_", "_mi_m"))
-  if (length(found) > 0) {
-    raise_warning("imputations", c(
-      "{.arg data} looks like stacked imputations, numbered by {.field {found}}.",
-      x = "Every copy of a row is counted as a new observation, which overstates the evidence.",
-      i = "Pass {.fn dag_posterior} the {.cls mids} object, or a list of the imputed data frames."
-    ))
-  }
-}
-
-warn_of_square_summary <- function(columns, row_names) {
+check_not_square_summary <- function(columns, row_names, call) {
   # read.csv() leaves a matrix's row names in the first column.
   if (is.character(columns[[1]]) || is.factor(columns[[1]])) {
     columns <- columns[-1]
@@ -54,24 +42,24 @@ warn_of_square_summary <- function(columns, row_names) {
   is_named_alike <- setequal(row_names, names(columns))
   is_mirrored <- is.na(x) | is.na(t(x)) | abs(x - t(x)) <= 1e-6 * abs(x)
   if (is_named_alike || isTRUE(all(is_mirrored))) {
-    raise_warning("square", c(
-      "{.arg data} looks like a correlation, covariance or adjacency matrix.",
-      x = "Its {size} rows are taken as observations.",
+    raise_error("square", c(
+      "{.arg data} is a correlation, covariance or adjacency matrix, whose rows are not
+       observations.",
       i = "Pass the observations themselves. For {.code n} observations with the covariance matrix
            {.code S}, {.code MASS::mvrnorm(n, numeric(ncol(S)), S, empirical = TRUE)} gives the same
            Gaussian scores."
-    ))
+    ), call)
   }
 }
 
 # A matrix of counts whose two dimensions have names is a table that lost its class.
-warn_of_bare_table <- function(data) {
+check_not_bare_table <- function(data, call) {
   is_crossed <- is.matrix(data) && is.numeric(data) && sum(nzchar(names(dimnames(data)))) == 2
   if (is_crossed && isTRUE(all(data >= 0 & data == round(data)))) {
-    raise_warning("bare_table", c(
-      "{.arg data} looks like a table of {.field {names(dimnames(data))}}, but its rows are taken as
-       observations.",
-      i = "Pass {.code as.table(data)} if it holds counts."
-    ))
+    raise_error("bare_table", c(
+      "{.arg data} may be a table of counts by {.field {names(dimnames(data))}}.",
+      i = "If it is, pass {.code as.table(data)}.",
+      i = "If each row is one case, pass {.code as.data.frame(data)}."
+    ), call)
   }
 }

@@ -40,16 +40,3 @@ warn_of_identifiers <- function(columns, n_observations) {
     ))
   }
 }
-
-# dplyr::count() and data.table name their frequency columns `n` and `N`.
-warn_of_count_column <- function(columns, counts) {
-  name <- names(Filter(Negate(is.factor), columns))
-  is_named_so <- length(name) == 1 && tolower(name) %in% c("n", "count", "freq", "frequency")
-  others <- columns[!names(columns) %in% name]
-  if (is_named_so && length(others) > 0 && all(counts == 1) && !anyDuplicated(list2DF(others))) {
-    raise_warning("counts", c(
-      "{.field {name}} is taken as a variable.",
-      i = "Pass {.code counts = \"{name}\"} if it holds frequencies."
-    ))
-  }
-}

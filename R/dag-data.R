@@ -7,20 +7,17 @@
 # and what read_interventions() needs of the frame. `categorical = TRUE` takes whole numbers as
 # categories.
 clean_dag_frame <- function(frame, na, keep_levels, categorical, call, has_score = TRUE) {
-  if (!has_score || !identical(na, "impute")) {
-    na <- choose_option(na, c("fail", "drop"), call = call)
-  }
   check_flag(keep_levels, call = call)
   check_separator(frame$columns, call)
-  columns <- lapply(frame$columns, as_dag_column)
-  warn_of_untidy_text(columns, frame$columns)
+  columns <- Map(function(x, name) {
+    as_dag_column(clean_text(x, name, call, categorical))
+  }, frame$columns, names(frame$columns))
   rows <- kept_dag_rows(columns, frame$counts, na, has_score, call)
   if (length(rows) < length(frame$counts)) {
     columns <- lapply(columns, `[`, rows)
   }
   counts <- as.integer(frame$counts[rows])
   check_columns_vary(columns, call)
-  warn_of_count_column(columns, counts)
   if (categorical) {
     columns <- numbers_as_categories(columns, has_score, call)
   }
@@ -37,7 +34,7 @@ clean_dag_frame <- function(frame, na, keep_levels, categorical, call, has_score
   )
 }
 
-# The rows that are observed and, unless gaps are to be imputed, have no missing value.
+# The rows that are observed and, unless missing values are to be imputed, complete.
 kept_dag_rows <- function(columns, counts, na, can_impute, call) {
   observed <- counts > 0
   gaps <- lapply(columns, function(x) {
@@ -69,7 +66,7 @@ check_gaps_unknown <- function(columns, gaps, call) {
   infinite <- names(which(mapply(function(x, rows) any(is.infinite(x[rows])), columns, gaps)))
   if (length(infinite) > 0) {
     raise_error("missing", c(
-      "{.field {infinite}} {?has/have} infinite values, which are not gaps to fill.",
+      "{.field {infinite}} {?has/have} infinite values, which cannot be imputed.",
       i = "Replace them with {.code NA} if they are unknown."
     ), call)
   }
@@ -83,7 +80,7 @@ stop_missing_values <- function(per_column, incomplete, complete, can_impute, ca
     i = if (length(complete) > 0) {
       "Pass {.code na = \"drop\"} to use the {length(complete)} complete row{?s}."
     } else {
-      "No row is complete. Remove the columns with the most gaps."
+      "No row is complete. Remove the columns with the most missing values."
     },
     i = if (can_impute) "{.code dag_posterior(na = \"impute\")} uses every observed value."
   ), call)

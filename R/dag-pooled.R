@@ -1,7 +1,35 @@
 # The engine for data that were imputed several times: a fit to each, averaged with equal weights.
 
 is_imputed_data <- function(data) {
-  inherits(data, c("mids", "mild")) || (is.list(data) && !is.object(data))
+  inherits(data, c("mids", "mild")) || (is.list(data) && !is.object(data)) ||
+    (is.data.frame(data) && length(unique(imputation_numbers(data))) > 1)
+}
+
+imputation_numbers <- function(data) {
+  .subset2(data, which(names(data) %in% imputation_columns)[1])
+}
+
+# Imputation 0 is the incomplete data.
+unstack_imputations <- function(data, call) {
+  number <- as.character(imputation_numbers(data))
+  frames <- split(as.data.frame(data), factor(number, unique(number), exclude = NULL))
+  if (length(unique(vapply(frames, nrow, 1L))) > 1) {
+    raise_error("imputations", c(
+      "{.arg data} stacks imputations that have different numbers of rows.",
+      i = "Each must hold every case, as in Stata's style {.code flong}."
+    ), call)
+  }
+  frames <- frames[names(frames) != "0"]
+  raise_message("imputations", "Pooling the {length(frames)} imputations stacked in {.arg data}.")
+  frames
+}
+
+# The columns in which mice and Stata number the cases, and mark the incomplete ones.
+case_number_columns <- c(".id", "_mi_id", "X_mi_id", "_mi_miss", "X_mi_miss")
+
+without_imputation_numbers <- function(frame) {
+  is_stacked <- any(names(frame) %in% imputation_columns)
+  if (is_stacked) frame[!names(frame) %in% c(imputation_columns, case_number_columns)] else frame
 }
 
 # `plan_of(frame)` and `fit_of(plan, share)` do for one data frame what dag_posterior() does, with
@@ -42,6 +70,8 @@ imputed_frames <- function(data, call) {
   if (inherits(data, "mids")) {
     rlang::check_installed("mice", "to read its imputations.", call = call)
     data <- mice::complete(data, "all")
+  } else if (is.data.frame(data)) {
+    data <- unstack_imputations(data, call)
   }
   frames <- unname(unclass(data))
   if (length(frames) < 2 || !all(vapply(frames, is.data.frame, logical(1)))) {
@@ -50,6 +80,7 @@ imputed_frames <- function(data, call) {
       i = "Pass one set of data as a data frame, a matrix or a contingency table."
     ), call)
   }
+  frames <- lapply(frames, without_imputation_numbers)
   names <- names(frames[[1]])
   lapply(seq_along(frames), function(i) {
     frame <- frames[[i]]
@@ -67,7 +98,8 @@ stop_unlike_imputation <- function(i, what, call) {
   ), call)
 }
 
-# The data of the result are missing wherever the imputations differ.
+# The data of the result are missing wherever the imputations differ. Plausible values differ in
+# every row, and the first imputation then stands for a column of which too little would be left.
 pooled_problem <- function(plans, call) {
   problem <- dag_problem(plans[[1]])
   for (i in seq_along(plans)[-1]) {
@@ -82,6 +114,8 @@ pooled_problem <- function(plans, call) {
       replace(x, which(as.vector(x) != as.vector(other)), NA)
     }, problem$data$columns, data$columns)
   }
+  is_unobserved <- vapply(problem$data$columns, function(x) length(unique(x[!is.na(x)])) < 2, TRUE)
+  problem$data$columns[is_unobserved] <- plans[[1]]$data$columns[is_unobserved]
   problem
 }
 

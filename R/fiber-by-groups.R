@@ -1,7 +1,8 @@
 # The groups of fiber_test_by().
 
-# Returns the groups' `keys`, a tibble; `table(group)`, which gives a group's data; and `stack()`,
-# which reads all the data for fiber_test_quickly().
+# Returns the groups' `keys`, a tibble; `table(group)`, which gives a group's data; `stack()`, which
+# reads all the data for fiber_test_quickly(); and for a data frame, the `model` and `counts` that
+# each group is to be tested with.
 fiber_split <- function(x, by, model, counts, call) {
   if (inherits(model, "network_model")) {
     raise_error("model", "{.fn fiber_test_by} is for tables, not for network models.", call)
@@ -46,33 +47,48 @@ fiber_check_by <- function(by, variables, call) {
 fiber_split_frame <- function(x, by, model, counts, call) {
   table_check_cells(min(dim(x), 1), call)
   by <- fiber_check_by(by %||% setdiff(names(attr(x, "groups")), ".rows"), names(x), call)
-  check_column_kinds(.subset(x, by), call)
-  table_warn_pooled(x, c(by, if (inherits(model, "formula")) all.vars(model) else unlist(model)))
-  x <- tibble::new_tibble(.subset(x, TRUE), nrow = nrow(x))
-  blank <- table_blank_rows(x)
-  if (length(blank) > 0) {
-    x <- x[-blank, ]
-    table_check_cells(min(nrow(x), 1), call)
-  }
-  # Missing values form a group of their own.
-  codes <- lapply(unname(.subset(x, by)), function(column) {
+  frame <- table_frame(x, model, counts, by, call)
+  table_check_cells(min(length(frame$rows), 1), call)
+  columns <- c(frame$columns, if (!is.null(frame$counts)) .subset(x, frame$counts))
+  x <- tibble::new_tibble(columns, nrow = nrow(x))[frame$rows, ]
+  group <- fiber_group_numbers(.subset(x, by), call)
+  fiber_check_group_sizes(frame, max(tabulate(group)), call)
+  order <- order(group)
+  group <- group[order]
+  starts <- cumsum(c(1, tabulate(group)))
+  data <- fiber_fix_levels(x[order, !names(x) %in% by], frame$model, frame$counts)
+  codes <- c(list(group), lapply(.subset(data, names(data) %in% frame$used), value_codes))
+  table_check_response(frame, anyDuplicated(row_codes(codes, nrow(x))) > 0, call)
+  list(
+    keys = x[order[starts[-length(starts)]], by], model = frame$model,
+    counts = frame$counts %||% FALSE,
+    table = function(group) data[seq(starts[group], starts[group + 1] - 1), ],
+    stack = function() fiber_stack_frame(data, frame$model, frame$counts, group, call)
+  )
+}
+
+# Each row's group, in the order of the levels. Missing values form a group of their own.
+fiber_group_numbers <- function(columns, call) {
+  columns <- lapply(columns, date_as_label)
+  check_column_kinds(columns, call)
+  codes <- lapply(unname(columns), function(column) {
     values <- unclass(as_dag_column(column))
     match(values, sort(unique(values), na.last = TRUE))
   })
   order <- do.call(order, codes)
   is_first <- Reduce(`|`, lapply(codes, function(code) c(TRUE, diff(code[order]) != 0)))
-  starts <- c(which(is_first), nrow(x) + 1)
-  data <- x[order, !names(x) %in% by]
-  model <- table_model(model, setdiff(names(data), counts), TRUE, "model", call)
-  is_named <- !is.null(counts)
-  counts <- table_count_column(data, unique(c(counts, model$counts)), call)
-  data <- fiber_fix_levels(data, model, counts)
-  list(
-    keys = x[order[is_first], by], table = function(group) {
-      data[seq(starts[group], starts[group + 1] - 1), ]
-    },
-    stack = function() fiber_stack_frame(data, model, counts, is_named, cumsum(is_first), call)
-  )
+  replace(order, order, cumsum(is_first))
+}
+
+fiber_check_group_sizes <- function(frame, largest, call) {
+  if (largest == 1) {
+    raise_error("counts", c(
+      "Each group has one row, which is one case or one cell, and no table to test.",
+      i = "If a row holds the counts of a whole table, reshape it to a row for each cell, or pass an
+           array with a dimension for the groups."
+    ), call)
+  }
+  table_check_long(frame, largest, call)
 }
 
 # Variables that are scored or weighed by their levels need all of those in every group.
@@ -80,7 +96,7 @@ fiber_fix_levels <- function(data, model, counts) {
   bare <- if (length(model$variables)) names(Filter(is.symbol, model$variables)) else names(data)
   inside <- unlist(lapply(Filter(Negate(is.symbol), model$variables), all.vars))
   for (name in setdiff(intersect(bare, names(data)), c(counts, inside))) {
-    column <- data[[name]]
+    column <- data[[name]] <- date_as_label(data[[name]])
     if (!is.object(column) && is.null(dim(column)) && is.atomic(column)) {
       codes <- as_dag_column(column)
       data[[name]] <- if (is.factor(codes)) codes else factor(codes)
@@ -89,18 +105,17 @@ fiber_fix_levels <- function(data, model, counts) {
   data
 }
 
-fiber_stack_frame <- function(data, model, counts, is_named, group, call) {
+fiber_stack_frame <- function(data, model, counts, group, call) {
   if (length(model$variables) != 2 || !all(vapply(model$variables, is.symbol, TRUE))) {
     return(NULL)
   }
   columns <- table_columns(.subset(data, !names(data) %in% counts), model, call)
-  factors <- Map(table_factor, columns, names(columns))
+  factors <- lapply(columns, table_factor)
   dim <- unname(vapply(factors, nlevels, 1L))
   count <- if (is.null(counts)) rep(1, length(group)) else table_numbers(data[[counts]])
   is_plain <- all(is.numeric(count), is.null(dim(count)), !is.object(count))
   if (is_plain && prod(dim) > 0 && prod(dim) <= table_max_cells) {
     cell <- table_cell_index(lapply(factors, as.integer), dim)
-    table_warn_frequencies(data, names(columns), counts, is_named, count, cell + prod(dim) * group)
     levels <- lapply(factors, levels)
     shape <- list(
       dim = dim, levels = levels, attributes = list(dimnames = levels),

@@ -76,7 +76,7 @@ read_edge_list <- function(x, form, arg, call) {
   ends <- edge_columns(x)
   labels <- read_endpoints(x, call)
   kept <- filled_edge_rows(x, labels, arg, call)
-  labels <- labels[, kept, drop = FALSE]
+  labels <- array(merge_labels(c(labels[, kept]), arg), c(2, length(kept)))
   nodes <- unique(c(labels))
   rest <- graph_attribute_rows(graph_attributes(as.list(x)[-ends], nrow(x)), kept)
   is_weight <- tolower(names(rest)) == "weight"
@@ -92,14 +92,15 @@ read_endpoints <- function(x, call) {
     what <- paste("The endpoints in column", encodeString(names(x)[end], quote = '"'))
     read_graph_labels(x[[end]], what, call)
   }))
-  replace(labels, !nzchar(labels), NA)
+  distinct <- unique(c(labels))
+  replace(labels, labels %in% distinct[is_blank_text(distinct)], NA)
 }
 
 # Spreadsheets leave rows that are wholly blank.
 filled_edge_rows <- function(x, labels, arg, call) {
   lacking <- which(colSums(is.na(labels)) > 0)
   is_blank <- function(row) {
-    all(vapply(x[row, ], function(value) all(is.na(value) | graph_labels(value) == ""), TRUE))
+    all(vapply(x[row, ], function(value) all(is.na(value) | is_blank_text(graph_labels(value))), TRUE))
   }
   partial <- Filter(Negate(is_blank), lacking)
   if (length(partial) > 0) {

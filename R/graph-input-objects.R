@@ -11,7 +11,6 @@ read_igraph <- function(x, arg, call) {
   edges <- igraph::as_edgelist(x, names = FALSE)
   node_data <- igraph::vertex_attr(x)
   edge_data <- igraph::edge_attr(x)
-  type <- node_data[["type"]]
   labels <- node_data[["name"]] %||% seq_len(igraph::vcount(x))
   graph_record(
     read_graph_labels(labels, "The names of the nodes", call), edges[, 1], edges[, 2],
@@ -21,8 +20,23 @@ read_igraph <- function(x, arg, call) {
     named = !is.null(node_data[["name"]]),
     node_data = node_data[names(node_data) != "name"],
     edge_data = edge_data[names(edge_data) != "weight"],
-    bipartite = if (is.logical(type) && !anyNA(type)) type
+    bipartite = igraph_sides(node_data[["type"]], edges)
   )
+}
+
+# igraph marks two kinds of node by a logical `type`, which files turn into numbers or text. As that
+# may also be an ordinary attribute, it counts only if every edge joins its two values.
+igraph_sides <- function(type, edges) {
+  if (!is_plain_column(type) || anyNA(type) || is.null(type)) {
+    return(NULL)
+  }
+  if (is.logical(type)) {
+    return(type)
+  }
+  values <- sort(unique(type), method = "radix")
+  if (length(values) == 2 && nrow(edges) > 0 && all(type[edges[, 1]] != type[edges[, 2]])) {
+    type == values[2]
+  }
 }
 
 read_network <- function(x, arg, call) {
@@ -90,8 +104,38 @@ read_bn <- function(x, arg, call) {
   graph_record(nodes, match(x$arcs[, 1], nodes), match(x$arcs[, 2], nodes), "bn", directed = TRUE)
 }
 
+check_dagitty_marks <- function(x, arg, call) {
+  type <- dagitty::graphType(x)
+  if (type %in% c("mag", "pag")) {
+    stop_ancestral_graph(toupper(type), arg, call)
+  }
+  latent <- dagitty::latents(x)
+  if (length(latent) > 0) {
+    raise_error("graph", c(
+      "{.arg {arg}} marks {.val {latent}} as latent, but every node is taken as observed.",
+      i = "If that is meant, clear the marks with {.code dagitty::latents({arg}) <- list()}."
+    ), call)
+  }
+}
+
+stop_ancestral_graph <- function(type, arg, call) {
+  raise_error("graph", c(
+    "{.arg {arg}} is a {type}, whose edges allow for hidden variables and are not direct causes.",
+    i = "Pass a DAG."
+  ), call)
+}
+
+# pcalg's matrices have a row for each child, and other codes for ancestral graphs.
+read_pcalg_matrix <- function(x, arg, call) {
+  if (!identical(attr(x, "type"), "cpdag")) {
+    stop_ancestral_graph("PAG", arg, call)
+  }
+  read_graph_matrix(t(unclass(x)), arg, call)
+}
+
 read_dagitty <- function(x, arg, call) {
   rlang::check_installed("dagitty", "to read this graph.", call = call)
+  check_dagitty_marks(x, arg, call)
   nodes <- as.character(names(x))
   edges <- lapply(dagitty::edges(x), as.character)
   other <- which(!edges$e %in% c("->", "--"))

@@ -59,10 +59,10 @@ check_distinct_labels <- function(numbers, labels, what, call) {
     ), call)
   }
   if (any(abs(numbers[is.finite(numbers)]) >= 2^53)) {
-    raise_warning("long_labels", c(
+    raise_error("graph", c(
       "{what} hold numbers too long to be stored exactly, so different ones may have merged.",
       i = "Read them as text, as with {.code colClasses = \"character\"}."
-    ))
+    ), call)
   }
 }
 

@@ -26,7 +26,7 @@ graph_reader <- function(x, arg, call) {
   readers <- list(
     exactmarkov_graph = read_own_graph, igraph = read_igraph, networkLite = read_network_lite,
     network = read_network, bn = read_bn, dagitty = read_dagitty, data.frame = read_graph_frame,
-    Matrix = read_graph_matrix
+    Matrix = read_graph_matrix, amat = read_pcalg_matrix
   )
   known <- vapply(names(readers), inherits, x = x, logical(1))
   if (any(known)) {

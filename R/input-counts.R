@@ -64,6 +64,7 @@ kind_of_rows <- function(others, frequencies, name, named) {
     return("doubtful")
   }
   n_rows <- length(codes[[1]])
+  has_repeated_rows <- function(codes) anyDuplicated(row_codes(codes, n_rows)) > 0
   n_values <- vapply(codes, function(x) length(unique(x)), 1L)
   is_number <- vapply(others, is.numeric, TRUE)
   most <- ifelse(is_number, n_rows / 2, n_rows - (length(codes) > 1))
@@ -84,8 +85,23 @@ value_codes <- function(x) {
   match(x, unique(x))
 }
 
-# `codes` is a list of columns of positive integers. With no column, all rows are alike.
-has_repeated_rows <- function(codes) {
-  combine <- function(rows, x) value_codes(as.double(rows) * max(x, 0) + x)
-  length(codes) == 0 || anyDuplicated(Reduce(combine, codes)) > 0
+# Numbers the distinct rows of `codes`, a list of columns from value_codes().
+row_codes <- function(codes, n_rows) {
+  Reduce(function(rows, x) value_codes(as.double(rows) * max(x, 0) + x), codes, rep(1L, n_rows))
+}
+
+# The columns in which mice, SAS, SPSS and Stata number the copies of stacked imputations.
+imputation_columns <- c(".imp", "_Imputation_", "X_Imputation_", "Imputation_", "_mi_m", "X_mi_m")
+
+# Stops if the frame stacks imputations by a column that the call has not `named`.
+check_not_stacked <- function(columns, named, call) {
+  found <- setdiff(intersect(names(columns), imputation_columns), named)
+  if (length(found) > 0 && length(unique(columns[[found[1]]])) > 1) {
+    raise_error("imputations", c(
+      "The rows are several imputed data sets, numbered by {.field {found[1]}}, so each case would
+       count several times.",
+      i = "Analyse one data set at a time. {.fn dag_posterior} pools them, and {.fn fiber_test_by}
+           tests each."
+    ), call)
+  }
 }

@@ -139,9 +139,11 @@ warn_of_missing_marks <- function(name, values) {
 }
 
 # A separator at the end of each line leaves a column with nothing in it, and perhaps no name.
-drop_blank_columns <- function(columns) {
-  is_blank <- vapply(columns, function(x) {
-    is.atomic(x) && all(is_blank_value(x, 1)) && all(is_blank_value(x, seq_along(unclass(x))))
+# Those that the call has `named` stay.
+drop_blank_columns <- function(columns, named = NULL) {
+  is_blank <- !rlang::names2(columns) %in% named & vapply(columns, function(x) {
+    rows <- seq_along(unclass(x))
+    is.atomic(x) && length(rows) > 0 && is_blank_value(x, 1) && all(is_blank_value(x, rows))
   }, TRUE)
   if (!any(is_blank) || all(is_blank)) {
     return(columns)
@@ -150,4 +152,14 @@ drop_blank_columns <- function(columns) {
   names <- ifelse(nzchar(names), names, seq_along(names))[is_blank]
   raise_message("blank_columns", "Dropped the wholly blank column{?s} {.field {names}}.")
   columns[!is_blank]
+}
+
+# Dates, times and durations as a factor, for a column that only tells groups apart.
+date_as_label <- function(x) {
+  if (!inherits(x, c("Date", "POSIXt", "difftime"))) {
+    return(x)
+  }
+  x <- if (inherits(x, "POSIXlt")) as.POSIXct(x) else x
+  values <- sort(x[!duplicated(x)])
+  new_factor(match(as.double(x), as.double(values)), make.unique(format(values, trim = TRUE)))
 }

@@ -45,15 +45,17 @@ max_score_file_bytes <- 1e9
 #' @section Pruned files:
 #' Programs that search for the best graph usually drop each parent set that scores less than one of
 #' its subsets. The best graph survives, but sums over graphs do not, so probabilities from such a
-#' file are wrong. `read_local_scores()` warns when sets are missing, unless a limit on parents and
-#' forbidden or required edges account for the gaps and pruning does not. It also warns when no
-#' variable has any set but the empty one.
+#' file are wrong. A file that lacks sets is therefore an error, unless a limit on parents and
+#' forbidden or required edges account for them and pruning does not. Pass `incomplete = TRUE` if the
+#' missing sets are meant to have weight 0, are known to be negligible, as after Gibby's pruning, or
+#' if you want only [dag_best()] under the prior that the file was pruned for.
 #'
 #' @param path A string: the file's path.
 #' @param x A result of [local_scores()] or `read_local_scores()`.
 #' @param ... Must be empty.
 #' @param nodes A character vector of names for the variables of a numbered file: the first for
 #'   variable 0, and so on. `NULL` keeps the file's labels.
+#' @param incomplete `TRUE` to accept a file that lacks parent sets, which get weight 0.
 #' @param numbered `TRUE` to write the variables as the numbers from 0, in their order, and not by
 #'   name.
 #' @param prior A [prior][priors] to add to the scores, or `NULL` for none.
@@ -70,8 +72,9 @@ max_score_file_bytes <- 1e9
 #' write_local_scores(local_scores(trees), path, numbered = TRUE, prior = prior_fair())
 #' dag_posterior(read_local_scores(path, nodes = names(trees)), prior = prior_uniform())
 #' @export
-read_local_scores <- function(path, ..., nodes = NULL) {
+read_local_scores <- function(path, ..., nodes = NULL, incomplete = FALSE) {
   rlang::check_dots_empty()
+  check_flag(incomplete)
   call <- current_env()
   lines <- read_text(path, max_score_file_bytes)
   found <- run_core(cpp_parse_scores, enc2utf8(lines))
@@ -96,7 +99,9 @@ read_local_scores <- function(path, ..., nodes = NULL) {
     raise_error("file", "{.file {path}} has no finite score for {.field {impossible}}.")
   }
   n_sets <- lengths(field("log_scores"))
-  constraints$notes <- warn_of_missing_sets(n_sets, constraints, found$has_dominated_set, path)
+  constraints$notes <- check_missing_sets(
+    n_sets, constraints, found$has_dominated_set, incomplete, path, call
+  )
   if (is_numbered) {
     note <- "If the file's scores hold a prior, as Gibby's do, fit them with prior_uniform()."
     raise_message("file_prior", note)
@@ -195,8 +200,8 @@ decode_score_names <- function(names, path, call) {
   names
 }
 
-# Returns a note for the printout when it warns.
-warn_of_missing_sets <- function(n_sets, constraints, has_dominated_set, path) {
+# Returns a note for the printout if sets are missing and `incomplete` allows that.
+check_missing_sets <- function(n_sets, constraints, has_dominated_set, incomplete, path, call) {
   n <- length(n_sets)
   limit <- max(constraints$max_parents, 1)
   n_missing <- n * sum(choose(n - 1, 0:limit)) - sum(as.double(n_sets))
@@ -204,11 +209,13 @@ warn_of_missing_sets <- function(n_sets, constraints, has_dominated_set, path) {
     return(character())
   }
   verdict <- if (has_dominated_set) "is incomplete" else "looks pruned for optimisation"
-  raise_warning("pruned", c(
-    "{.file {path}} {verdict}: it lacks {format(n_missing, big.mark = ',')} of the sets of at most
-     {limit} parent{?s}.",
-    "!" = "They get weight 0. Unless that is meant, probabilities from this file are wrong.",
-    i = "Write the file again with pruning turned off, or use {.fn local_scores}."
-  ))
-  paste0("The score file ", verdict, ", so probabilities from it may be wrong.")
+  if (incomplete) {
+    return(paste0("The score file ", verdict, ". The parent sets that it lacks have weight 0."))
+  }
+  raise_error("pruned", c(
+    "{.file {path}} {verdict}: it lacks {big_number(n_missing)} of the sets of at most {limit}
+     parent{?s}, and probabilities are sums over all of them.",
+    i = "Write the file again with pruning turned off, or use {.fn local_scores}.",
+    i = "If those sets are ruled out or negligible, pass {.code incomplete = TRUE}."
+  ), call)
 }

@@ -3,7 +3,8 @@
 # The record, whose `weight` is now the counts, with the `weight_name` that draws are to give them.
 network_choose_weight <- function(record, valued, counts, call) {
   data <- record$edge_data
-  name <- counts %||% if (valued && !record$has_weight && "Freq" %in% names(data)) "Freq"
+  name <- if (is.null(counts)) network_count_attribute(record, valued) else counts
+  name <- if (!isFALSE(name)) name
   if (!is.null(name) && !identical(tolower(name), "weight")) {
     if (!check_string(name, "counts", call) %in% names(data)) {
       raise_error("graph", c(
@@ -14,19 +15,47 @@ network_choose_weight <- function(record, valued, counts, call) {
     record$weight <- replace(check_graph_weights(data[[name]], "x", call), is.na(record$weight), NA)
     data[[name]] <- NULL
   }
-  network_check_attributes(data, valued, call)
+  if (is.null(c(name, counts)) && !record$has_weight) {
+    network_check_attributes(record, valued, call)
+  }
+  network_mention_attributes(data, valued)
   record$weight_name <- if (valued) name %||% if (record$has_weight) "weight"
   record
 }
 
-network_check_attributes <- function(edge_data, valued, call) {
-  if (!valued && "Freq" %in% names(edge_data)) {
+# The attribute that is named like frequencies, if it matters: a count of 0 is no tie.
+network_count_attribute <- function(record, valued) {
+  numbers <- Filter(is_number_column, record$edge_data)
+  name <- names(numbers)[is_count_name(names(numbers))]
+  if (record$has_weight || length(name) != 1 || !(valued || 0 %in% numbers[[name]])) {
+    return(NULL)
+  }
+  raise_message("counts", "Taking {.field {name}} for the count of each tie.")
+  name
+}
+
+# Stops where an attribute that would be ignored is likely to hold the ties: in a valued graph that
+# lists each pair once, or a binary one that lists every pair.
+network_check_attributes <- function(record, valued, call) {
+  numbers <- Filter(is_number_column, record$edge_data)
+  size <- length(record$nodes)
+  if (valued) {
+    is_doubtful <- !anyDuplicated(network_places(record$from, record$to, size))
+  } else {
+    numbers <- Filter(function(x) 0 %in% x, numbers)
+    pairs <- network_places(pmin(record$from, record$to), pmax(record$from, record$to), size)
+    is_doubtful <- length(unique(pairs[record$from != record$to])) == choose(size, 2)
+  }
+  if (is_doubtful && length(numbers) > 0) {
     raise_error("graph", c(
-      "{.arg x} has a column {.field Freq}, but each row of an edge list is one tie.",
-      i = "Rename it to {.field weight}, so that rows with 0 are no ties.",
-      i = "To keep counts of ties, use {.code model_network(valued = TRUE)}."
+      "The edge attribute{?s} {.field {names(numbers)}} may hold the ties of {.arg x}.",
+      i = "If one does, {if (valued) 'name it in `counts`' else 'rename it to weight'}.",
+      i = "If each edge is one tie, {if (valued) 'pass `counts = FALSE`' else 'remove them'}."
     ), call)
   }
+}
+
+network_mention_attributes <- function(edge_data, valued) {
   ignored <- names(Filter(is_number_column, edge_data))
   if (length(ignored) > 0) {
     reason <- if (!valued) ": ties are binary"
@@ -51,8 +80,8 @@ network_check_counts <- function(count, name, call) {
   }
   if (sum(count) > network_limits[["count"]]) {
     raise_error("limit", c(
-      "Valued ties may add up to {fiber_count(network_limits[['count']])}, and these add up to
-       {fiber_count(sum(count))}.",
+      "Valued ties may add up to {big_number(network_limits[['count']])}, and these add up to
+       {big_number(sum(count))}.",
       i = "Test the matrix as a table, with {.fn model_quasi_independence} or {.code list(1, 2)}."
     ), call)
   }

@@ -6,7 +6,7 @@ network_name_ties <- function(ties, labels, directed, suffix = NULL) {
   quoted <- function(nodes) encodeString(labels[nodes[shown]], quote = '"')
   arrow <- if (isFALSE(directed)) " -- " else " -> "
   named <- paste0(quoted(ties$from), arrow, quoted(ties$to), suffix[shown])[shown]
-  c(named, if (nrow(ties) > 5) paste(fiber_count(nrow(ties) - 5), "more"))
+  c(named, if (nrow(ties) > 5) paste(big_number(nrow(ties) - 5), "more"))
 }
 
 network_stop_at <- function(ties, network, arg, fault, advice, call) {

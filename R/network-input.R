@@ -12,6 +12,9 @@
 network_limits <- c(nodes = 20000, blocks = 200, dyad_nodes = 5000, count = 1e6, pairs = 50000)
 
 read_network_data <- function(x, model, options, call) {
+  if (is.matrix(x) && is.numeric(x) && !inherits(x, "ftable") && !is_edge_matrix(x)) {
+    x <- clean_array(x, call, finds_unnamed = FALSE)
+  }
   record <- network_record(x, model, options, call)
   side <- network_sides(record, model, call)
   if (network_is_list(record)) {
@@ -83,8 +86,8 @@ network_check_size <- function(nodes, call) {
 network_check_limit <- function(nodes, limit, subject, call, advice = NULL) {
   if (nodes > network_limits[[limit]]) {
     raise_error("limit", c(
-      "{subject} at most {fiber_count(network_limits[[limit]])} nodes, and this graph has
-       {fiber_count(nodes)}.",
+      "{subject} at most {big_number(network_limits[[limit]])} nodes, and this graph has
+       {big_number(nodes)}.",
       i = advice %||% "Test a part of the graph."
     ), call)
   }

@@ -1,18 +1,17 @@
-# Gaps in a data frame, and signs that it is not what the test takes it for.
+# Missing values in a data frame, and signs that it is not what the test takes it for.
 
-# The rows to tabulate. `weights` is the column named `counts`, or NULL.
-table_complete_rows <- function(x, columns, weights, counts, drops, call) {
+# The rows to tabulate. `frame` is a result of table_frame(), and `columns` the model's variables.
+table_complete_rows <- function(frame, columns, drops, call) {
+  weights <- frame$weights
   gaps <- lapply(columns, function(column) which(is.na(as_dag_column(column))))
   if (drops && is.numeric(weights) && is.null(dim(weights))) {
-    gaps[[counts]] <- which(is.na(weights))
+    gaps[[frame$counts]] <- which(is.na(weights))
   }
-  if (sum(lengths(gaps)) == 0) {
-    return(seq_len(nrow(x)))
-  }
-  blank <- table_blank_rows(x)
-  rows <- setdiff(seq_len(nrow(x)), unlist(gaps))
+  rows <- setdiff(frame$rows, unlist(gaps))
   # A row with no cases loses nothing.
-  gaps <- lapply(gaps, setdiff, c(blank, if (is.numeric(weights)) which(weights == 0)))
+  gaps <- lapply(lapply(gaps, intersect, frame$rows), function(gap) {
+    if (is.numeric(weights)) gap[!weights[gap] %in% 0] else gap
+  })
   gaps <- gaps[lengths(gaps) > 0]
   if (length(gaps) > 0) {
     table_report_gaps(gaps, length(rows), drops, call)
@@ -21,8 +20,8 @@ table_complete_rows <- function(x, columns, weights, counts, drops, call) {
   rows
 }
 
-table_blank_rows <- function(x) {
-  blank <- blank_rows(as.list(x), nrow(x))
+table_blank_rows <- function(columns, n_rows) {
+  blank <- blank_rows(columns, n_rows)
   if (length(blank) > 0) {
     raise_message("blank_rows", "Dropped {length(blank)} wholly blank row{?s}.")
   }
@@ -60,37 +59,48 @@ table_frequencies <- function(weights, rows, counts, call) {
 table_response_advice <- "If it is a response, put it on the formula's right side, or use
                           {.fn fiber_glm} for regression."
 
-table_is_count_name <- function(names) {
-  tolower(names) %in% c("n", "count", "counts", "freq", "frequency")
-}
+# No test can reject on so few cases.
+table_max_futile_rows <- 3
 
-# Rows that never share a cell look like frequencies, and rows that do like cases. `is_named` says
-# whether the user gave `counts` as that argument.
-table_warn_frequencies <- function(x, used, counts, is_named, frequencies, cell) {
-  if (is.null(counts)) {
-    if (!anyDuplicated(cell)) table_warn_counts(.subset(x, !names(x) %in% used))
-  } else if (!is_named && !table_is_count_name(counts) && anyDuplicated(cell)) {
-    table_warn_response(counts, frequencies)
+# Stops if the columns of a table of counts seem to be taken for variables: they are whole numbers
+# that seldom recur, in rows that are few or have labels. A table has at most `size` of the rows.
+table_check_long <- function(frame, size, call) {
+  numbers <- Filter(rlang::is_bare_numeric, frame$columns[frame$used])
+  if (frame$is_declared || !is.null(frame$counts) || length(numbers) < 2) {
+    return(invisible())
+  }
+  n_values <- function(x) length(unique(x[frame$rows]))
+  could_be_cells <- function(x) could_be_counts(x, "") && n_values(x) > size / 2
+  labels <- Filter(Negate(is.numeric), frame$columns)
+  is_labelled <- frame$has_row_names || size %in% vapply(labels, n_values, 1L)
+  is_whole_table <- is_labelled && length(labels) + length(numbers) == length(frame$columns)
+  if ((size <= table_max_futile_rows || is_whole_table) &&
+    all(vapply(numbers, could_be_cells, TRUE)) && max(unlist(numbers), na.rm = TRUE) > size) {
+    raise_error("counts", c(
+      "{.field {names(numbers)}} look like the cells of a table, but each row would be one case.",
+      i = "If they are counts, pass them as a matrix or an array, or reshape them to a row for each
+           cell.",
+      i = "If each row is one case, pass {.code counts = FALSE}."
+    ), call)
   }
 }
 
-table_warn_counts <- function(unused) {
-  names <- names(Filter(is.numeric, unused))
-  names <- names[table_is_count_name(names)]
-  if (length(names) > 0) {
-    raise_warning("counts", c(
-      "Each row is taken for one case, and {.field {names[1]}} is ignored.",
-      i = "Pass {.code counts = \"{names[1]}\"} if it holds frequencies."
-    ))
+# The left side of a formula may be a response where rows share their cell, as cases do.
+table_check_response <- function(frame, shares_cells, call) {
+  counts <- frame$counts
+  if (is.null(counts) || frame$is_declared || is_count_name(counts) || !shares_cells) {
+    return(invisible())
   }
-}
-
-table_warn_response <- function(counts, frequencies) {
-  raise <- if (all(frequencies <= 1, na.rm = TRUE)) raise_warning else raise_message
-  raise("response", c(
-    "{.field {counts}} is taken for frequencies, and summed over the rows of each cell.",
+  advice <- c(
     i = table_response_advice,
     i = "If it does hold frequencies, say so with {.code counts = \"{counts}\"}."
+  )
+  if (all(frame$weights <= 1, na.rm = TRUE)) {
+    headline <- "The left side of the formula names frequencies, but {.field {counts}} is 0 or 1."
+    raise_error("response", c(headline, advice), call)
+  }
+  raise_message("response", c(
+    "{.field {counts}} is taken for frequencies, and summed over the rows of each cell.", advice
   ))
 }
 
@@ -101,12 +111,6 @@ table_warn_pooled <- function(x, used) {
     raise_warning("groups", c(
       "{.arg x} is grouped by {.field {groups}}, but the groups are pooled in one table.",
       i = "For a test in each group, use {.fn fiber_test_by}. To pool them, {.fn ungroup} first."
-    ))
-  }
-  if (".imp" %in% setdiff(names(x), used) && length(unique(x[[".imp"]])) > 1) {
-    raise_warning("imputations", c(
-      "{.arg x} seems to stack imputed data sets, so each case is counted several times.",
-      i = "To test each, use {.code fiber_test_by(x, \".imp\", ...)}."
     ))
   }
 }

@@ -1,33 +1,92 @@
 # Data frames of cases or frequencies, as the shapes of R/table-input.R.
 
-table_from_frame <- function(x, model, counts, drops, call) {
-  is_named <- !is.null(counts)
-  counts <- table_count_column(x, unique(c(counts, model$counts)), call)
-  others <- .subset(x, !names(x) %in% counts)
-  columns <- table_columns(others, model, call)
-  weights <- if (!is.null(counts)) table_numbers(x[[counts]])
-  rows <- table_complete_rows(x, columns, weights, counts, drops, call)
-  frequencies <- rep(1, length(rows))
-  if (!is.null(counts)) {
-    frequencies <- table_frequencies(weights, rows, counts, call)
+# What the columns and rows of `x` are for. `by` names any columns that define groups. The result has
+#   model     as a table model
+#   columns   all but the counts, with the model's cleaned
+#   counts    the name of the column of frequencies, or NULL; and `weights`, its values
+#   rows      those that are neither wholly blank nor totals
+table_frame <- function(x, model, counts, by, call) {
+  table_check_cells(min(dim(x), 1), call)
+  columns <- .subset(x, seq_along(x))
+  check_separator(columns, call)
+  named <- c(by, table_named_columns(model))
+  check_not_stacked(columns, named, call)
+  columns <- drop_blank_columns(columns, c(named, counts))
+  left <- table_left_side(model, counts, call)
+  name <- find_counts(columns, left %||% counts, named, call)
+  model <- table_model(model, setdiff(names(columns), c(by, name)), TRUE, "model", call)
+  blank <- table_blank_rows(columns, nrow(x))
+  weights <- if (!is.null(name)) table_numbers(columns[[name]])
+  columns <- columns[!names(columns) %in% name]
+  totals <- if (is.null(weights) || rlang::is_bare_numeric(weights, nrow(x))) {
+    total_rows(columns, weights, call)
   }
-  if (length(rows) < nrow(x)) {
+  used <- union(by, table_used_columns(model, names(columns)))
+  table_warn_pooled(x, used)
+  for (j in which(names(columns) %in% used)) {
+    columns[[j]] <- table_clean_column(columns[[j]], names(columns)[j], totals, call)
+  }
+  list(
+    model = model, columns = columns, counts = name, weights = weights, used = setdiff(used, by),
+    rows = setdiff(seq_len(nrow(x)), c(blank, totals)), is_tibble = tibble::is_tibble(x),
+    is_declared = !is.null(counts), has_row_names = is.character(attr(x, "row.names"))
+  )
+}
+
+# A formula's dot names none.
+table_named_columns <- function(model) {
+  if (inherits(model, "formula")) {
+    all.vars(rlang::f_rhs(model))
+  } else if (rlang::is_bare_list(model)) {
+    unlist(Filter(is.character, model))
+  } else if (inherits(model, "table_model")) {
+    table_used_columns(model, NULL)
+  }
+}
+
+table_used_columns <- function(model, names) {
+  if (length(model$variables) > 0) unlist(lapply(model$variables, all.vars)) else names
+}
+
+table_left_side <- function(model, counts, call) {
+  left <- if (inherits(model, "formula") && is.symbol(rlang::f_lhs(model))) all.vars(model)[1]
+  if (!is.null(left) && !is.null(counts) && !identical(left, counts)) {
+    raise_error("counts", "The counts are given twice, as {.val {c(counts, left)}}.", call)
+  }
+  left
+}
+
+# A factor loses the level that named the `totals`.
+table_clean_column <- function(x, name, totals, call) {
+  if (is.factor(x) && length(totals) > 0) {
+    x <- factor(x, setdiff(levels(x), setdiff(x[totals], x[-totals])), exclude = NULL)
+  }
+  clean_text(x, name, call, categorical = TRUE)
+}
+
+table_from_frame <- function(frame, drops, call) {
+  columns <- table_columns(frame$columns, frame$model, call)
+  rows <- table_complete_rows(frame, columns, drops, call)
+  frequencies <- rep(1, length(rows))
+  if (!is.null(frame$counts)) {
+    frequencies <- table_frequencies(frame$weights, rows, frame$counts, call)
+  }
+  if (length(rows) < length(columns[[1]])) {
     columns <- lapply(columns, function(column) plain_column(column)[rows])
   }
-  factors <- Map(table_factor, columns, names(columns))
+  factors <- lapply(columns, table_factor)
   values <- Map(table_level_values, columns, factors)
   dim <- unname(vapply(factors, nlevels, 1L))
   table_check_cells(prod(dim), call)
   cell <- table_cell_index(lapply(factors, as.integer), dim)
-  used <- union(names(columns), unlist(lapply(model$variables, all.vars)))
-  table_warn_pooled(x, used)
-  table_warn_frequencies(x, used, counts, is_named, frequencies, cell)
+  table_check_long(frame, length(rows), call)
+  table_check_response(frame, anyDuplicated(cell) > 0, call)
   levels <- lapply(factors, levels)
   list(
     counts = table_sum_by(frequencies, cell, prod(dim)), dim = dim, levels = levels,
     attributes = list(dim = dim, dimnames = levels, class = "table"),
-    form = list(values = values, counts = counts, is_tibble = tibble::is_tibble(x)),
-    by_level = table_level_reader(others, rows, factors)
+    form = list(values = values, counts = frame$counts, is_tibble = frame$is_tibble),
+    by_level = table_level_reader(frame$columns, rows, factors)
   )
 }
 
@@ -47,37 +106,20 @@ table_cell_index <- function(codes, dim) {
   1L + Reduce(`+`, Map(function(code, stride) (code - 1L) * stride, codes, strides))
 }
 
-table_count_column <- function(x, counts, call) {
-  if (length(counts) > 1) {
-    raise_error("counts", "The counts are named twice, as {.val {counts}}.", call)
-  }
-  check_known_nodes(counts, names(x), "counts", call)
-  if (is.null(counts) && "Freq" %in% names(x)) {
-    raise_error("counts", c(
-      "{.arg x} has a column {.field Freq}, but each row would be taken for one case.",
-      i = "Pass {.code counts = \"Freq\"} if it holds frequencies, or rename it."
-    ), call)
-  }
-  counts
-}
-
 # The model's variables.
 table_columns <- function(columns, model, call) {
-  used <- names(columns)
-  has_variables <- length(model$variables) > 0
-  if (has_variables) {
-    used <- used[used %in% unlist(lapply(model$variables, all.vars))]
-  }
+  used <- names(columns)[names(columns) %in% table_used_columns(model, names(columns))]
   if (anyDuplicated(used)) {
     raise_error("names", "{.arg x} has two columns named {.val {used[duplicated(used)][1]}}.", call)
   }
   rows <- NROW(columns[used][1][[1]])
-  if (has_variables) {
-    columns <- lapply(model$variables, eval, columns[used], model$env %||% baseenv())
+  if (length(model$variables) > 0) {
+    columns <- lapply(model$variables, table_evaluate, columns[used], model$env %||% baseenv())
   }
   if (length(columns) == 0) {
     raise_error("model", "The model has no variables.", call)
   }
+  columns <- lapply(columns, date_as_label)
   check_column_kinds(columns, call)
   short <- names(columns)[lengths(columns) != rows]
   if (length(short) > 0) {
@@ -86,15 +128,17 @@ table_columns <- function(columns, model, call) {
   columns
 }
 
-table_factor <- function(column, name) {
+# eval() would take a column named `..1` for an argument.
+table_evaluate <- function(variable, columns, env) {
+  if (is.symbol(variable)) columns[[as.character(variable)]] else eval(variable, columns, env)
+}
+
+table_factor <- function(column) {
   codes <- as_dag_column(column)
   if (!is.factor(codes)) {
     values <- sort(unique(codes))
     return(new_factor(match(codes, values), make.unique(as.character(values))))
   }
-  labels <- levels(codes)[tabulate(codes, nlevels(codes)) > 0 & !is.na(levels(codes))]
-  warn_of_similar_labels(name, labels)
-  warn_of_missing_marks(name, labels)
   codes
 }
 

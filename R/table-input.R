@@ -15,26 +15,30 @@ table_input <- function(x, model, options, call) {
   input <- table_read(x, model, options$counts, identical(options$na, "drop"), call)
   square <- Find(table_is_square_model, list(input$model, options$against))
   if (!is.null(square)) {
+    input$shape <- table_respell_labels(input$shape)
     input$shape <- table_square_shape(input$shape, square, call)
   }
   input
 }
 
+# Rows and columns are paired by their labels, which must then be spelt alike.
+table_respell_labels <- function(shape) {
+  labels <- merge_labels(unlist(shape$levels, use.names = FALSE), toString(names(shape$levels)))
+  shape$levels[] <- split(labels, rep(seq_along(shape$dim), shape$dim))
+  shape
+}
+
 table_read <- function(x, model, counts, drops, call) {
-  if (!is.null(counts)) {
-    check_string(counts, call = call)
-  }
   if (is.data.frame(x)) {
-    table_check_cells(min(dim(x), 1), call)
-    check_separator(as.list(x), call)
-    model <- table_model(model, setdiff(names(x), counts), TRUE, "model", call)
-    return(list(model = model, shape = table_from_frame(x, model, counts, drops, call)))
+    frame <- table_frame(x, model, counts, NULL, call)
+    return(list(model = frame$model, shape = table_from_frame(frame, drops, call)))
   }
   shape <- table_from_array(x, call)
   model <- table_model(model, names(shape$levels), FALSE, "model", call)
-  if (!is.null(counts) || !all(model$counts == "Freq")) {
+  counts <- c(if (!isFALSE(counts)) counts, setdiff(model$counts, "Freq"))
+  if (length(counts) > 0) {
     raise_error("counts", c(
-      "{.arg x} is a table, which has no column {.val {counts %||% model$counts}}.",
+      "{.arg x} is a table, which has no column {.val {counts[1]}}.",
       i = "A table holds its own counts. Leave out {.arg counts} and the formula's left side."
     ), call)
   }
@@ -80,15 +84,14 @@ table_from_array <- function(x, call) {
     form <- list(row_variables = seq_along(attr(x, "row.vars")))
     x <- as.table(x)
   }
+  x <- if (is.null(dim(x))) c(clean_array(as.array(x), call)) else clean_array(x, call)
   dim <- unname(dim(x) %||% length(x))
   given <- if (is.null(dim(x))) list(names(x)) else dimnames(x) %||% vector("list", length(dim))
   kept <- attributes(x)[names(attributes(x)) %in% c("dim", "dimnames", "names")]
-  shape <- list(
+  list(
     counts = as.numeric(x), dim = dim, levels = table_levels(given, dim),
     attributes = c(kept, if (is.table(x)) list(class = "table")), form = form
   )
-  table_warn_totals(shape)
-  shape
 }
 
 table_levels <- function(given, dim) {
@@ -104,36 +107,10 @@ table_check_cells <- function(cells, call) {
   }
   if (cells > table_max_cells) {
     raise_error("limit", c(
-      "The table has {fiber_count(cells)} cells, and the limit is
-       {fiber_count(table_max_cells)}.",
+      "The table has {big_number(cells)} cells, and the limit is
+       {big_number(table_max_cells)}.",
       i = "Merge levels, or leave out a variable that has many."
     ), call)
-  }
-}
-
-# A level that holds the sum of the others is a total when its name says so, or when every
-# dimension ends with one.
-table_warn_totals <- function(shape) {
-  is_total <- function(variable, level) {
-    at <- table_coordinate(seq_along(shape$counts), shape$dim, variable) == level
-    total <- sum(shape$counts[at])
-    isTRUE(total > 0 && total == sum(shape$counts[!at]))
-  }
-  last <- shape$counts[length(shape$counts)]
-  all_end_so <- length(shape$dim) > 1 && all(shape$dim > 2) &&
-    isTRUE(last > 0 && last * 2^length(shape$dim) == sum(shape$counts))
-  found <- unlist(lapply(seq_along(shape$dim), function(variable) {
-    labels <- shape$levels[[variable]]
-    is_named_so <- grepl("(?i)^\\s*(sum|totals?|all)\\s*$", labels, perl = TRUE, useBytes = TRUE)
-    suspects <- which(is_named_so | (all_end_so & seq_along(labels) == length(labels)))
-    totals <- suspects[vapply(suspects, is_total, TRUE, variable = variable)]
-    sprintf("%s = %s", names(shape$levels)[variable], labels[totals])
-  }))
-  if (length(found) > 0) {
-    raise_warning("totals", c(
-      "{.val {found}} seem{?s/} to hold totals, which are counted as a category.",
-      i = "Pass the table as it was before {.fn addmargins}."
-    ))
   }
 }
 

@@ -36,21 +36,13 @@ table_odd_label <- function(given, wanted) {
 }
 
 table_report_mismatch <- function(given, wanted, what, call) {
-  overlaps <- any(given %in% wanted)
   is_numbering <- table_is_numbering(given) || table_is_numbering(wanted)
-  if (overlaps && !table_is_numbering(given)) {
+  if (any(given %in% wanted) || !is_numbering) {
     raise_error("labels", c(
       "The names of {what} do not match the table's levels.",
       x = "{.val {table_odd_label(given, wanted)}} must occur once in both.",
       i = "Correct the names, or remove them with {.fn unname} to go by position."
     ), call)
-  }
-  if (overlaps || !is_numbering) {
-    raise_warning("labels", c(
-      "The names of {what} are not the table's levels, so they are matched by position.",
-      i = "{.val {given[1]}} is taken for {.val {wanted[1]}}. If that is right, {.fn unname} stops
-           this warning."
-    ))
   }
 }
 

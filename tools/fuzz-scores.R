@@ -71,7 +71,7 @@ check_scores <- function(scores, copy) {
   stopifnot(
     !anyNA(rows$log_score), rows$log_score < Inf, validUTF8(rows$node),
     !anyDuplicated(rows[c("node", "parents")]), !mapply(`%in%`, rows$node, rows$parents),
-    identical(tidy(read_local_scores(copy)), rows[rows$log_score > -Inf, ])
+    identical(tidy(read_local_scores(copy, incomplete = TRUE)), rows[rows$log_score > -Inf, ])
   )
 }
 
@@ -79,7 +79,10 @@ check_scores <- function(scores, copy) {
 outcome <- function(path, copy) {
   tryCatch(
     {
-      scores <- tryCatch(strictly(read_local_scores, path), exactmarkov_error = conditionMessage)
+      scores <- tryCatch(
+        strictly(read_local_scores, path, incomplete = TRUE),
+        exactmarkov_error = conditionMessage
+      )
       if (is.character(scores)) {
         stopifnot(validUTF8(scores))
         return("refused")

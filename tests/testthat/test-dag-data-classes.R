@@ -37,9 +37,9 @@ test_that("a number stays one under a variable label, or labels for missing code
   }
   refused <- haven::labelled_spss(c(999, age[-1]), c(Refused = 999), na_values = 999)
   expect_error(local_scores(with_age(refused)), "age (1)", fixed = TRUE)
-  expect_warning(
+  expect_error(
     plain_columns(list(age = haven::labelled(age, c(Refused = 999))), 31, NULL), "age.*Refused",
-    class = "exactmarkov_warning_value_labels"
+    class = "exactmarkov_error_value_labels"
   )
 })
 
@@ -102,8 +102,8 @@ test_that("a column of any class gives its values' answer or a classed error, in
   }
 })
 
-test_that("rows that are not observations draw a warning that says what to pass", {
-  square <- "exactmarkov_warning_square"
+test_that("rows that are not observations are refused or pointed out, with what to pass", {
+  square <- "exactmarkov_error_square"
   lower <- stats::cor(swiss)
   summaries <- list(
     stats::cor(mtcars), unname(stats::cov(swiss)), as.data.frame(stats::cor(swiss)),
@@ -111,7 +111,7 @@ test_that("rows that are not observations draw a warning that says what to pass"
     tibble::as_tibble(stats::cor(swiss), rownames = "term")
   )
   for (data in summaries) {
-    expect_s3_class(rlang::catch_cnd(local_scores(data), "warning"), square)
+    expect_error(local_scores(data), "correlation", class = square)
   }
   expect_silent(local_scores(swiss[1:6, ]))
 
@@ -122,9 +122,9 @@ test_that("rows that are not observations draw a warning that says what to pass"
   expect_warning(dag_check(text_graph("DAX SMI"), EuStockMarkets), class = series)
 
   stacked <- cbind(.imp = rep(1:2, each = 31), rbind(trees, trees))
-  expect_warning(local_scores(stacked), "mids", class = "exactmarkov_warning_imputations")
+  expect_error(local_scores(stacked), "dag_posterior", class = "exactmarkov_error_imputations")
   bare <- unclass(margin.table(HairEyeColor, c(1, 3)))
-  expect_warning(local_scores(bare), "as.table", class = "exactmarkov_warning_bare_table")
+  expect_error(local_scores(bare), "as.table", class = "exactmarkov_error_bare_table")
 })
 
 test_that("the advice for a covariance matrix gives the data's scores", {

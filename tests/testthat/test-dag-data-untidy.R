@@ -30,7 +30,7 @@ test_that("the wrong separator is named", {
   expect_error(local_scores(commas), "separator \";\"", class = wrong)
 })
 
-test_that("blank rows are dropped with a message, and blank columns are named", {
+test_that("blank rows and columns are dropped with a message", {
   data <- read.csv(saved_as(append(iris_export(), c(",,", ",, "), 9)))
   blank <- "exactmarkov_message_blank_rows"
   expect_message(scores <- local_scores(data), "2 rows", class = blank)
@@ -41,17 +41,21 @@ test_that("blank rows are dropped with a message, and blank columns are named", 
   cells$Freq[33] <- 5
   expect_error(local_scores(cells, counts = "Freq"), class = "exactmarkov_error_missing")
   expect_error(local_scores(data[c(9, 10), ]), "Every row", class = "exactmarkov_error_missing")
-  expect_error(local_scores(read.csv(saved_as(paste0(iris_export(), ",")))), "X has no values")
+  for (check in c(TRUE, FALSE)) {
+    trailing <- read.csv(saved_as(paste0(iris_export(), ",")), check.names = check)
+    expect_message(scores <- local_scores(trailing), class = "exactmarkov_message_blank_columns")
+    expect_identical(scores, local_scores(iris[seq(1, 150, 5), 3:5]))
+  }
 })
 
-test_that("numbers read as text draw a warning with the column and the values", {
+test_that("numbers read as text are an error that names the column and the values", {
   as_text <- function(values, shown) {
     data <- data.frame(size = rep(values, 3))
-    expect_warning(local_scores(data), shown, class = "exactmarkov_warning_text_numbers")
+    expect_error(local_scores(data, score_mixed()), shown, class = "exactmarkov_error_text_numbers")
   }
   as_text(c("1,5", "2", "2,5"), "size.*\"1,5\"")
   as_text(c("1", "2", "n/a"), "size.*\"n/a\"")
-  as_text(factor(c(1:12, "unknown")), "size.*\"unknown\"")
+  as_text(factor(c(1:12 / 2, "unknown")), "size.*\"unknown\"")
   as_text(c("1.5", "2.5"), "size.*\"1.5\"")
   as_text(as.character(1:30), "size")
   as_text(c("5%", "10%"), "5%")
@@ -69,17 +73,16 @@ test_that("ordinary categories draw no warning", {
   }
 })
 
-test_that("levels that differ only in case, spaces or Unicode form draw a warning", {
-  for (twin in c("YES", " yes", "yes\u00a0", "y es", "yes.", "\uff59es", "ye\u200bs")) {
+test_that("outer spaces and Unicode forms are merged, and other near twins draw a warning", {
+  for (twin in c("YES", "y es", "yes.", "\uff59es", "ye\u200bs")) {
     expect_warning(
       local_scores(data.frame(answer = c("yes", "no", twin))), "answer.*\"yes\"",
       class = "exactmarkov_warning_similar_labels"
     )
   }
-  expect_warning(
-    local_scores(data.frame(drink = c("caf\u00e9", "cafe\u0301", "tea"))),
-    class = "exactmarkov_warning_similar_labels"
-  )
+  untidy <- data.frame(drink = c("caf\u00e9", "cafe\u0301", "tea", " tea", "tea\u00a0"))
+  expect_message(scores <- local_scores(untidy), class = "exactmarkov_message_merged_labels")
+  expect_same_scores(scores, local_scores(data.frame(drink = rep(c("a", "b"), 2:3))))
   expect_silent(local_scores(data.frame(drink = c("caf\u00e9", "cafe", "tea"))))
   expect_warning(
     local_scores(data.frame(answer = c("yes", "no", "#N/A"))), "answer.*#N/A",

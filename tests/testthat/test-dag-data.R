@@ -28,13 +28,16 @@ test_that("tables and frequencies give the answer of their cases", {
   }
   expect_same_scores(local_scores(cells, counts = "Freq"), wanted)
   expect_identical(local_scores(unname(Titanic))$nodes, paste0("Var", 1:4))
-  expect_warning(local_scores(addmargins(Titanic, 2)), "Sex", class = "exactmarkov_warning_totals")
+  for (form in list(cells, as.data.frame(Titanic, responseName = "n"))) {
+    expect_message(scores <- local_scores(form), class = "exactmarkov_message_counts")
+    expect_same_scores(scores, wanted)
+  }
+  expect_length(local_scores(cells, counts = FALSE)$nodes, 5)
 })
 
 test_that("unusable or unclaimed counts are named", {
   bad <- "exactmarkov_error_counts"
   cells <- as.data.frame(Titanic)
-  expect_error(local_scores(cells), "counts = \"Freq\"", class = bad)
   expect_error(local_scores(cells, counts = "freq"), class = "exactmarkov_error_unknown_node")
   expect_error(local_scores(cells, counts = "Sex"), "factor", class = bad)
   expect_error(local_scores(Titanic, counts = "Freq"), "its own counts", class = bad)
@@ -44,8 +47,8 @@ test_that("unusable or unclaimed counts are named", {
     cells$Freq[3] <- value
     expect_error(local_scores(cells, counts = "Freq"), "Row 3", class = bad)
   }
-  counted <- as.data.frame(Titanic, responseName = "n")
-  expect_warning(local_scores(counted), "counts = \"n\"", class = "exactmarkov_warning_counts")
+  counted <- as.data.frame(Titanic, responseName = "n")[-1]
+  expect_error(local_scores(counted), "counts = \"n\"", class = bad)
 })
 
 test_that("text, logical, ordered and labelled columns are categorical", {
@@ -166,7 +169,7 @@ test_that("missing and infinite values are counted by column, or dropped for all
   expect_error(local_scores(data), "Length .3., Petal.Width .1., Species .2.", class = missing)
   expect_message(scores <- local_scores(data, na = "drop"), "5 incomplete rows, leaving 145")
   expect_identical(scores, local_scores(iris[-c(1:3, 7:8), ]))
-  expect_error(local_scores(cbind(trees, X = NA), na = "drop"), "X has no values", class = missing)
+  expect_error(local_scores(cbind(trees, X = Inf), na = "drop"), "X has no values", class = missing)
   disjoint <- data.frame(a = c(1, 2, NA, NA), b = c(NA, NA, 1, 2))
   expect_error(local_scores(disjoint, na = "drop"), "No row is complete", class = missing)
 })
@@ -226,7 +229,7 @@ test_that("one or two columns work", {
 
 test_that("the column checks can run alone, on chosen columns", {
   data <- data.frame(a = c(3, 1, 3), b = c("x", "y", "y"), unused = NA, times = c(2, 1, 0))
-  frame <- dag_frame(data, "times", Inf, NULL, nodes = c("b", "a"))
+  frame <- expect_silent(dag_frame(data, "times", Inf, NULL, nodes = c("b", "a")))
   found <- clean_dag_frame(frame, "fail", FALSE, TRUE, NULL)
   expect_identical(found$columns, list(b = factor(c("x", "y")), a = factor(c(3, 1))))
   expect_identical(found$counts, 2:1)

@@ -38,7 +38,7 @@ test_that("draws, constraints, priors and score files hold a thousand nodes", {
   sections <- rbind(paste(nodes, 3), "-2 0", paste("-3 1", c(nodes[-1], "v1")), "")
   sections[4, ] <- paste("-1 2", nodes[c(3:1000, 1:2)], c(nodes[-1], "v1"))
   writeLines(c(1000, sections), path)
-  expect_warning(scores <- read_local_scores(path), class = "exactmarkov_warning_pruned")
+  scores <- read_local_scores(path, incomplete = TRUE)
   expect_identical(tidy(scores)$parents[[3 * 998]], c("v999", "v1000"))
   kept <- local_scores(scores, required = data.frame(from = "v1000", to = "v998"), exogenous = "v9")
   expect_equal(glance(kept)$n_parent_sets, 3000 - 4)

@@ -41,14 +41,17 @@ test_that("a column of any class is read by its values or refused by name", {
       expect_error(read_graph(x), '"to"', class = "exactmarkov_error_graph")
       expect_error(read_graph(plain, x[2]), "nodes", class = "exactmarkov_error_graph")
     }
-    for (column in c(from$known, from$refused)) {
-      extra <- with_column(plain, "extra", column)
+    columns <- c(from$known, from$refused)
+    numbers <- c("double", "as_is", "column", "integer64", "labelled", "units", "close")
+    for (class in names(columns)) {
+      extra <- with_column(plain, "extra", columns[[class]])
       expect_identical(read_graph(extra, extra)$from, 1:6)
-      weight <- tryCatch(
-        suppressWarnings(read_graph(with_column(plain, "weight", column))$weight),
-        exactmarkov_error_graph = function(error) NULL
-      )
-      if (!is.null(weight)) expect_equal(weight, suppressWarnings(as.numeric(column)))
+      weighted <- with_column(plain, "weight", columns[[class]])
+      if (class %in% numbers) {
+        suppressWarnings(expect_equal(read_graph(weighted)$weight, as.numeric(columns[[class]])))
+      } else {
+        expect_error(read_graph(weighted), "weights", class = "exactmarkov_error_graph")
+      }
     }
   }
 })
@@ -64,9 +67,9 @@ test_that("long ids stay apart, in the fiber and in its draws", {
   expect_identical(as_text, c(fiber_enumerate(text, model_p1("zero"))))
   expect_identical(read_graph(stats::setNames(long, c("a", "b")))$nodes, ids)
   expect_identical(read_graph(`dim<-`(c(long$from, long$to), c(7, 2)))$nodes, ids)
-  expect_warning(
-    read_graph(data.frame(from = 1, to = as.numeric(ids))),
-    class = "exactmarkov_warning_long_labels"
+  expect_error(
+    read_graph(data.frame(from = 1, to = as.numeric(ids))), "too long",
+    class = "exactmarkov_error_graph"
   )
 })
 

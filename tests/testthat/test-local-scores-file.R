@@ -65,8 +65,8 @@ test_that("numbered variables are labels, and other programs' percent signs are 
   }
 })
 
-test_that("a pruned or incomplete file draws a warning, which the printout repeats", {
-  scores <- local_scores(swiss)
+test_that("a pruned or incomplete file is refused unless that is meant, and then noted", {
+  scores <- local_scores(swiss, score_bge())
   keep_sets <- function(keep) {
     scores$sets <- Map(`[`, scores$sets, keep)
     scores$log_scores <- Map(`[`, scores$log_scores, keep)
@@ -75,12 +75,15 @@ test_that("a pruned or incomplete file draws a warning, which the printout repea
   beats_subsets <- Map(function(sets, values) {
     mapply(function(set, value) all(values[bitwAnd(sets, set) == sets] <= value), sets, values)
   }, scores$sets, scores$log_scores)
-  pruned <- "exactmarkov_warning_pruned"
-  expect_warning(copy <- read_score_lines(keep_sets(beats_subsets)), "looks pruned", class = pruned)
+  pruned <- "exactmarkov_error_pruned"
+  expect_error(read_score_lines(keep_sets(beats_subsets)), "looks pruned", class = pruned)
+  copy <- read_score_lines(keep_sets(beats_subsets), incomplete = TRUE)
   expect_output(print(copy), "looks pruned")
-  expect_warning(read_score_lines(keep_sets(list(-9))), "incomplete: it lacks 6", class = pruned)
-  expect_warning(read_score_lines(c(two_nodes[1:4], "b 1", "-4 0")), "pruned", class = pruned)
-  expect_warning(read_score_lines(c(2, "a 1", "-3 0", "b 1", "-4 0")), "pruned", class = pruned)
+  best <- function(x) dag_class(dag_best(dag_posterior(x, prior = prior_uniform())))$adjacency
+  expect_equal(best(copy), best(scores))
+  expect_error(read_score_lines(keep_sets(list(-9))), "incomplete: it lacks 6", class = pruned)
+  expect_error(read_score_lines(c(two_nodes[1:4], "b 1", "-4 0")), "pruned", class = pruned)
+  expect_error(read_score_lines(c(2, "a 1", "-3 0", "b 1", "-4 0")), "pruned", class = pruned)
 })
 
 test_that("blip's comments and Gibby's candidate parents are skipped", {

@@ -136,7 +136,12 @@ test_that("loops, repeats and weights are named, and simplified only when asked"
   expect_graph_error(fiber_test(2 * net_friends(), model_p1("zero")), "simplify = TRUE")
   expect_message(net_result(cbind(edges, strength = 1:11)), "strength")
   cells <- as.data.frame(as.table(net_friends()))
-  expect_graph_error(fiber_test(cells, model_p1("zero")), "Freq")
+  for (name in c("Freq", "n")) {
+    expect_message(found <- net_result(stats::setNames(cells, c("a", "b", name))), name)
+    expect_equal(found, net_result(edges))
+  }
+  dyads <- stats::setNames(cells, c("a", "b", "tie"))
+  expect_graph_error(fiber_test(dyads, model_p1("zero")), "may hold the ties")
   expect_equal(net_result(stats::setNames(cells, c("a", "b", "weight"))), net_result(edges))
 })
 

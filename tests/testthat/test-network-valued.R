@@ -37,7 +37,7 @@ test_that("counts come from a matrix, an attribute or repeated edges, and go bac
     expect_equal(valued_result(form), want)
   }
   expect_equal(valued_result(named, counts = "calls"), want)
-  expect_message(fiber_size(named, model_network(valued = TRUE, directed = TRUE)), "counts")
+  expect_error(valued_result(named), "counts", class = "exactmarkov_error_graph")
 
   model <- model_network(valued = TRUE, directed = TRUE)
   draw <- function(x, ...) fiber_sample(x, model, 1, ...)[[1]]

@@ -81,12 +81,17 @@ test_that("limits are refused", {
   expect_error(fiber_sample(small(), ~., 1e8), class = "exactmarkov_error_limit")
 })
 
-test_that("totals, ignored counts and untidy labels warn", {
-  totals <- stats::addmargins(small())
-  expect_warning(fiber_test(totals, ~.), "dose = Sum", class = "exactmarkov_warning_totals")
-  expect_warning(fiber_test(unname(totals), ~.), class = "exactmarkov_warning_totals")
+test_that("a column of frequencies is found, and untidy labels are merged", {
+  wanted <- result(small(), ~.)
   frame <- as.data.frame(small(), responseName = "n", stringsAsFactors = FALSE)
-  expect_warning(fiber_size(frame, ~ sex + dose), class = "exactmarkov_warning_counts")
+  for (model in list(~ sex + dose, ~., list("sex", "dose"))) {
+    expect_message(expect_equal(result(frame, model), wanted), class = "exactmarkov_message_counts")
+  }
+  expect_equal(fiber_size(frame, ~ sex + dose, counts = FALSE), 7, ignore_attr = TRUE)
+  frame$sex[1] <- "f "
+  merged <- "exactmarkov_message_merged_labels"
+  expect_message(expect_equal(result(frame, n ~ .), wanted), class = merged)
+  expect_message(expect_equal(result(stats::xtabs(n ~ ., frame), ~.), wanted), class = merged)
   frame$sex[1] <- "F "
   expect_warning(fiber_size(frame, n ~ .), class = "exactmarkov_warning_similar_labels")
 })
@@ -107,7 +112,6 @@ test_that("files read as people save them give the clean result or name the caus
 test_that("models that do not suit the data are errors", {
   x <- small()
   frame <- as.data.frame(x)
-  expect_error(fiber_test(frame, ~ sex + dose), "counts = \"Freq\"")
   expect_error(fiber_test(x, ~sex), "leaves out \"dose\"")
   expect_error(fiber_test(x, list(1)), "leaves out")
   expect_error(fiber_test(x, list(1, 3)), class = "exactmarkov_error_model")

@@ -63,17 +63,17 @@ test_that("a table that is square by chance takes the union of its levels", {
   read <- as.matrix(utils::read.csv(text = ",2,1\n1,9,3\n2,4,1", row.names = 1))
   expect_equal(p_of(read, model_symmetry()), stats::binom.test(9, 10)$p.value)
   foreign <- matrix(c(3, 1, 9, 4), 2, dimnames = list(c("yes", "no"), c("ja", "nein")))
-  expect_warning(p <- p_of(foreign, model_symmetry()), class = "exactmarkov_warning_labels")
-  expect_equal(p, stats::binom.test(9, 10)$p.value)
+  expect_error(p_of(foreign, model_symmetry()), "unname", class = "exactmarkov_error_labels")
+  expect_equal(p_of(unname(foreign), model_symmetry()), stats::binom.test(9, 10)$p.value)
 })
 
-test_that("names that match in part are an error, and foreign ones go by position with a warning", {
+test_that("names that do not match are an error", {
   x <- as.table(c(a = 9, b = 1))
   weighted <- function(weights) p_of(x, model_design(matrix(1, 1, 2), weights = weights))
   expect_equal(weighted(c(b = 0.1, a = 0.9)), 1)
   expect_equal(weighted(c("1" = 0.9, "2" = 0.1)), 1)
   expect_error(weighted(c(b = 0.1, c = 0.9)), "\"a\"", class = "exactmarkov_error_labels")
-  expect_warning(expect_equal(weighted(c(u = 0.9, v = 0.1)), 1), "position")
+  expect_error(weighted(c(u = 0.9, v = 0.1)), "position", class = "exactmarkov_error_labels")
   y <- as.table(matrix(c(3, 1, 2, 4, 1, 2), 2, dimnames = list(s = c("f", "m"), d = 4:6)))
   bounds <- array(5, 2:3, list(c("f", "x"), 4:6))
   expect_error(fiber_test(y, ~., upper = bounds), class = "exactmarkov_error_labels")
@@ -112,12 +112,12 @@ test_that("~ 1 tests equal shares", {
 })
 
 test_that("a response, groups or imputations that get pooled are pointed out", {
-  expect_warning(fiber_size(infert, case ~ induced + spontaneous), "fiber_glm")
+  expect_error(fiber_size(infert, case ~ induced + spontaneous), "fiber_glm")
   expect_message(fiber_size(mtcars, carb ~ cyl + am), class = "exactmarkov_message_response")
   expect_silent(fiber_size(mtcars, ~ cyl + am, counts = "carb"))
   expect_error(fiber_size(iris, Species ~ Petal.Width), "fiber_glm")
   long <- data.frame(.imp = rep(1:2, each = 32), mtcars[c(1:32, 1:32), ])
-  expect_warning(fiber_size(long, ~ vs + am), class = "exactmarkov_warning_imputations")
+  expect_error(fiber_size(long, ~ vs + am), class = "exactmarkov_error_imputations")
   skip_if_not_installed("dplyr")
   expect_warning(fiber_size(dplyr::group_by(mtcars, cyl), ~ vs + am), "fiber_test_by")
   expect_silent(fiber_size(dplyr::group_by(mtcars, vs), ~ vs + am))
@@ -142,13 +142,18 @@ test_that("an object of any class gives the plain numbers' result or a classed e
   withr::local_seed(4)
   # Recording each refusal's backtrace would take most of the time.
   withr::local_options("rlang:::disable_trace_capture" = TRUE)
-  disguises <- list(
-    bit64::as.integer64, I, function(v) haven::labelled(v, label = "x"), as.list, as.complex,
-    function(v) units::set_units(v, "m"), function(v) as.difftime(v, units = "days"), as.raw,
-    function(v) survival::Surv(v, v > 1), function(v) cbind(v, v), function(v) data.frame(v),
-    function(v) structure(v, class = "Date"), function(v) structure(v, class = "mine"), stats::ts
+  numbers <- list(bit64::as.integer64, I, function(v) haven::labelled(v, label = "x"), stats::ts)
+  # Whether these are numbers, labels or neither depends on the argument.
+  doubtful <- list(
+    function(v) units::set_units(v, "m"), function(v) as.difftime(v, units = "days"), as.list,
+    function(v) cbind(v, v), function(v) data.frame(v), function(v) structure(v, class = "Date"),
+    function(v) structure(v, class = "mine")
   )
-  for (disguise in disguises) {
+  refused <- list(as.complex, as.raw, function(v) survival::Surv(v, v > 1))
+  disguises <- c(numbers, doubtful, refused)
+  must_work <- rep(c(TRUE, NA, FALSE), lengths(list(numbers, doubtful, refused)))
+  for (i in seq_along(disguises)) {
+    disguise <- disguises[[i]]
     frame <- data.frame(a = c(1, 1, 2, 2), b = c(1, 2, 1, 2), n = as.numeric(sample(4)))
     x <- frame$n
     with_column <- function(name, as) replace(frame, name, list(as(frame[[name]])))
@@ -166,7 +171,8 @@ test_that("an object of any class gives the plain numbers' result or a classed e
       got <- tryCatch(call(disguise), exactmarkov_error = function(error) NULL)
       # As the data themselves, a matrix is a larger table and a data frame lists cases.
       is_table <- identical(call, calls[[3]]) & inherits(disguise(x), c("matrix", "data.frame"))
-      expect_true((is.null(got) | is_table) || isTRUE(all.equal(got, call(identity))))
+      if (!is.na(must_work[i]) && !is_table) expect_identical(!is.null(got), must_work[i])
+      if (!is.null(got) && !is_table) expect_equal(got, call(identity))
     }
   }
   corner <- function(y) bit64::as.integer64(y[1])
