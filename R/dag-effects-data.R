@@ -38,7 +38,7 @@ with_effect_data <- function(fit, data, counts, interventions, score, call) {
 check_fit_has_data <- function(problem, counts, interventions, call) {
   if (is.null(problem$data)) {
     raise_error("data", c(
-      "Effects need parameters, and {.arg fit} holds no data to draw them from.",
+      "{.arg fit} holds no data to draw parameters from.",
       x = if (is.null(problem$score)) "Its scores come from a file.",
       i = "Pass the data that it was scored on as {.arg data}."
     ), call)
@@ -101,7 +101,7 @@ problem_with_data <- function(fit, frame, interventions, score, call) {
 }
 
 check_score_suits_file <- function(fit, score, is_numeric, call) {
-  if (score$name == "copula") {
+  if (is_copula(score)) {
     raise_error(
       "score", "A score file has no latent values to draw the copula's parameters from.", call
     )

@@ -49,10 +49,9 @@ family_plan <- function(problem, node, members, is_fixed) {
   plan$allowed[-1, 1] <- TRUE
   plan$required[-1, 1] <- is_fixed
   # BGe depends on the number of variables only through what alpha_w has above it.
-  if (plan$score$name == "bge") {
-    plan$score$parameters$alpha_w <- plan$score$parameters$alpha_w - length(
-      problem$nodes
-    ) + length(kept)
+  alpha_w <- plan$score$parameters$alpha_w
+  if (!is.null(alpha_w)) {
+    plan$score$parameters$alpha_w <- alpha_w - length(problem$nodes) + length(kept)
   }
   plan
 }

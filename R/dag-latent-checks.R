@@ -63,7 +63,7 @@ affordable_rungs <- function(plan, chains, run) {
   terms <- 1 + sum(pmax(1, vapply(data$columns, nlevels, integer(1)) * !is_copula(plan$score)))
   open <- sum(as.double(data$counts[is_copula(plan$score) | is_incomplete_row(data)]))
   groups <- 1 + sum(lengths(data$targeted) > 0)
-  is_counted <- length(latent_form(plan)) == 1
+  is_counted <- length(latent_form(plan, run$call)) == 1
   # The open rows, with the copies that pass through R, and the cross-products.
   bytes <- 32 * open * length(plan$nodes) + 8 * terms * (open + groups * terms) * !is_counted
   rungs <- floor(run$memory / 2 / (chains * bytes))
@@ -91,7 +91,7 @@ latent_notes <- function(plan) {
         big_number(sum(data$counts[is_incomplete_row(data)]))
       )
     },
-    if (plan$score$name == "mixed" && any(gaps[plan$types == "categorical"] > 0)) {
+    if (score_traits(plan$score)$has_indicators && any(gaps[plan$types == "categorical"] > 0)) {
       "Missing categories are imputed by a linear approximation."
     }
   )

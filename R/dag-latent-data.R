@@ -20,10 +20,10 @@ row_copies <- function(problem) {
 
 copy_rows <- function(data, copies) {
   rows <- rep(seq_along(copies), copies)
-  list(
-    columns = lapply(data$columns, `[`, rows), counts = (data$counts %/% copies)[rows],
-    targeted = lapply(data$targeted, function(places) which(rows %in% places))
-  )
+  data$columns <- lapply(data$columns, `[`, rows)
+  data$counts <- (data$counts %/% copies)[rows]
+  data$targeted <- lapply(data$targeted, function(places) which(rows %in% places))
+  data
 }
 
 # For each column of a problem whose rows have been copied:
@@ -32,24 +32,16 @@ copy_rows <- function(data, copies) {
 #   rows            those of its latent cells, in the order of their
 #   ranks           which count from 1, with 0 for a missing value; empty but under the copula
 latent_columns <- function(problem, call) {
-  counts <- problem$data$counts
-  in_units <- isFALSE(problem$score$parameters$standardize)
-  Map(function(x, name) {
-    if (is_copula(problem$score)) {
-      return(ranked_column(xtfrm(x)))
-    }
-    seen <- !is.na(x)
-    column <- list(values = x, centre = 0, scale = 1, rows = which(!seen), ranks = integer())
-    if (!is.factor(x)) {
-      scaled <- cpp_standardize(x[seen], counts[seen])
-      named <- rlang::set_names(list(scaled$values), name)
-      column$values[seen] <- if (in_units) in_own_units(named, scaled$log_scale, call)[[1]] else
-        scaled$values
-      column$scale <- if (in_units) 1 else exp(scaled$log_scale)
-      column$centre <- x[seen][1] - column$scale * column$values[seen][1]
-    }
-    column
-  }, problem$data$columns, problem$nodes)
+  data <- problem$data
+  if (is_copula(problem$score)) {
+    return(lapply(data$columns, function(x) ranked_column(xtfrm(x))))
+  }
+  scaled <- scale_columns(data$columns, data$counts, score_traits(problem$score)$units, call)
+  Map(function(x, centre, log_scale) {
+    list(
+      values = x, centre = centre, scale = exp(log_scale), rows = which(is.na(x)), ranks = integer()
+    )
+  }, scaled$columns, scaled$centres, scaled$log_scales)
 }
 
 ranked_column <- function(x) {
@@ -89,17 +81,28 @@ fill_columns <- function(columns, values, in_units = FALSE) {
   }, columns, cumsum(sizes) - sizes)
 }
 
-# The arguments of count_model() or of regression_model(), in src/dag/latent/completion.h.
-latent_form <- function(problem) {
+# The arguments of count_model() or of regression_model(), in src/dag/latent/completion.h, for the
+# first of the score's imputation models that suits the columns.
+latent_form <- function(problem, call = NULL) {
   score <- problem$score
   given <- score$parameters
-  if (score$name %in% c("bge", "copula")) {
-    excess <- given$alpha_w - length(problem$nodes)
-    ridge <- given$alpha_mu * (excess - 1) / (given$alpha_mu + 1)
-    return(c(1, excess + 1, ridge, if (is_copula(score)) given$alpha_mu else 0))
+  models <- score_traits(score)$imputation
+  if (any(problem$types != "categorical")) {
+    models <- setdiff(models, "counts")
   }
-  is_counted <- score$name != "mixed" && all(problem$types == "categorical")
-  if (is_counted) given$iss %||% 0 else numeric(4)
+  switch(c(models, "none")[1],
+    counts = given$iss %||% 0,
+    regressions = numeric(4),
+    wishart = {
+      excess <- given$alpha_w - length(problem$nodes)
+      ridge <- given$alpha_mu * (excess - 1) / (given$alpha_mu + 1)
+      c(1, excess + 1, ridge, if (is_copula(score)) given$alpha_mu else 0)
+    },
+    raise_error("score", c(
+      "{score$label} has no model for missing values.",
+      i = "Pass imputations from {.pkg mice}, or {.code na = \"drop\"}."
+    ), call)
+  )
 }
 
 # Updates of the cells for each sweep of the graph, so that the two take about as long. Counts are
@@ -112,14 +115,10 @@ update_rate <- function(problem, columns) {
 # What the bindings take as `target$scoring` and `target$latent`. The completion with these `values`
 # is the reference, and `anchor` has a set for each node.
 latent_target <- function(problem, columns, values, anchor) {
+  zeros <- numeric(length(columns))
+  scaled <- list(columns = fill_columns(columns, values), centres = zeros, log_scales = zeros)
   list(
-    scoring = list(
-      name = if (is_copula(problem$score)) "bge" else problem$score$name,
-      parameters = problem$score$parameters, columns = fill_columns(columns, values),
-      log_scales = numeric(length(columns)), centres = numeric(length(columns)),
-      counts = problem$data$counts,
-      left_out = lapply(problem$data$targeted, `-`, 1L)
-    ),
+    scoring = new_scoring(problem, scaled),
     latent = list(
       rows = lapply(columns, function(column) column$rows - 1L),
       ranks = lapply(columns, `[[`, "ranks"), form = latent_form(problem), anchor = anchor,

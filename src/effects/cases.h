@@ -1,51 +1,62 @@
-// Weighted cases of the categorical ancestors of a node: every combination of their levels if there
-// are few, and otherwise a simulated sample.
+// Effects in any network, as averages over weighted cases of the ancestors of a node.
+//
+// Categories take every combination of their levels if there are few. A number is replaced by its
+// mean if it acts only through linear means. Whatever else is simulated, with the same random
+// numbers under every intervention, so that the difference between two has little noise.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
-#include "effects/parameters.h"
+#include "effects/query.h"
+#include "support/memo.h"
 
 namespace exactmarkov::effects {
 
+// The distinct values of some exogenous nodes: a row with each, and how often they occur.
+using Patterns = Memo<score::Rows>;
+
 class Cases {
  public:
-  Cases(const Data& data, const Query& query, Parameters& parameters, std::size_t max_terms);
+  Cases(const Query& query, Patterns& patterns);
 
-  // Changes to the cases under do(node = level). A sample keeps its random numbers, so that the
-  // difference between two interventions has little noise.
-  void intervene(Node node, std::size_t level);
-
-  // A sample follows the drawn parameters, so only `drawn` has a meaning in its results.
+  // A sample follows the drawn parameters, so both parts of its results are the same.
   bool is_sample() const { return is_sample_; }
-  std::size_t size() const { return weights_.size(); }
-  Twin weight(std::size_t i) const { return weights_[i]; }
 
-  // A node's parameters in case i; or if its parent `changed` had `level` there.
-  const Twin* row(Node node, std::size_t i, Node changed = max_nodes, std::size_t level = 0) {
-    const auto level_of = [&](Node parent) {
-      return parent == changed ? level : levels_[parent][i];
-    };
-    const std::uint64_t code = data_.configuration(draw_.parents(node), level_of);
-    if (tables_[node] != nullptr) return tables_[node] + code * data_.levels[node];
-    return parameters_.row(draw_, node, code);
-  }
+  Responses responses(Node category);
+
+  // What a shift of a number does, for each unit of it.
+  Effects mean_slopes(Node number);
 
  private:
-  void enumerate();
-  void simulate(Node node);
+  enum class Treatment { observed, enumerated, simulated, averaged };
 
-  const Data& data_;
-  const Draw& draw_;
-  Parameters& parameters_;
-  std::vector<Node> nodes_;
-  bool is_sample_;
-  Node target_ = max_nodes;
-  std::size_t target_level_ = 0;
-  std::vector<const Twin*> tables_;  // of the nodes whose tables are small
-  std::vector<std::vector<std::uint32_t>> levels_;
-  std::vector<Twin> weights_;
+  // The cases at the drawn parameters, or at their means.
+  struct Lane {
+    double Twin::*part;
+    std::vector<double> weights;  // before those of the enumerated nodes
+    std::vector<std::vector<double>> values;
+    std::vector<std::vector<double>> chances;  // of the enumerated nodes' values
+  };
+
+  void choose_treatments();
+  const score::Rows& observed_patterns(Patterns& patterns) const;
+  void lay_out(const score::Rows& patterns);
+  void observe(const score::Rows& patterns);
+  const model::Conditional& conditional(const Lane& lane, Node node) const;
+  void evaluate(const Lane& lane, Node node, model::Frame& frame,
+                std::vector<double>& result) const;
+  void add_outcomes(const Lane& lane, Node source, const std::vector<double>& setting,
+                    double factor, Twin* sums) const;
+
+  const Query& query_;
+  const Mixture& mixture_;
+  std::vector<Treatment> treatments_;
+  std::vector<Node> observed_;
+  bool is_sample_ = false;
+  std::size_t block_ = 1;  // the cases for each combination of the enumerated nodes
+  std::size_t size_ = 1;
+  std::vector<std::vector<double>> uniforms_;
+  std::vector<Lane> lanes_;
 };
 
 }  // namespace exactmarkov::effects

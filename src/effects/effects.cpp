@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "effects/solver.h"
+
 namespace exactmarkov::effects {
 
 namespace {
 
 // What one thread keeps.
 struct Worker {
-  std::unique_ptr<Model> model;
+  Solver solver;
   std::vector<std::uint32_t> reversed;
   std::vector<Node> sources;
   std::vector<Twin> effects;
@@ -18,36 +20,34 @@ struct Worker {
 // Takes the variables in `to` a batch at a time, since the quantiles need all of a row's draws.
 class Estimator {
  public:
-  Estimator(const Data& data, const Draws& draws, const Request& request, const Workers& workers)
-      : data_(data),
-        draws_(draws),
+  Estimator(const Mixture& mixture, const Request& request, const Workers& workers)
+      : mixture_(mixture),
         request_(request),
         workers_(workers),
-        is_source_(data.levels.size()),
-        first_contrast_(data.levels.size()),
-        is_simulated_(draws.size()) {
-    std::size_t contrasts = 0;
+        is_source_(mixture.nodes()),
+        first_contrast_(mixture.nodes()),
+        is_simulated_(mixture.size()) {
+    std::size_t rows = 0;
     for (std::size_t i = 0; i < request.from.size(); ++i) {
       is_source_[request.from[i]] = true;
-      first_contrast_[request.from[i]] = contrasts;
-      contrasts += data.contrasts(request.from[i]);
+      first_contrast_[request.from[i]] = rows;
+      rows += contrasts(mixture, request.from[i]);
     }
     for (const Node to : request.to)
-      first_row_.push_back(first_row_.back() + contrasts * data.outcomes(to));
+      first_row_.push_back(first_row_.back() + rows * mixture.outcomes(to));
   }
 
-  Result run(const ModelMaker& make_model) {
+  Result run() {
     Result result{std::vector<Summary>(first_row_.back()),
                   std::vector<double>(request_.from.size() * request_.to.size())};
-    std::vector<Worker> team(std::min(workers_.threads, draws_.size()));
-    for (Worker& worker : team) {
-      worker.model = make_model();
-      worker.reversed.resize(result.reversed.size());
-    }
-    workers_.monitor.begin("Computing effects", draws_.size() * request_.to.size());
+    Patterns patterns;
+    const Worker fresh{
+        {mixture_, patterns}, std::vector<std::uint32_t>(result.reversed.size()), {}, {}};
+    std::vector<Worker> team(std::min(workers_.threads, mixture_.size()), fresh);
+    workers_.monitor.begin("Computing effects", mixture_.size() * request_.to.size());
     for (std::size_t first = 0, last = 0; first < request_.to.size(); first = last) {
       const auto fits = [&](std::size_t end) {
-        return (first_row_[end] - first_row_[first]) * draws_.size() <= request_.max_values;
+        return (first_row_[end] - first_row_[first]) * mixture_.size() <= request_.max_values;
       };
       for (++last; last < request_.to.size() && fits(last + 1);) ++last;
       const std::vector<std::vector<Value>> by_row = draw_batch(team, first, last);
@@ -68,10 +68,10 @@ class Estimator {
  private:
   std::vector<std::vector<Value>> draw_batch(std::vector<Worker>& team, std::size_t first,
                                              std::size_t last) {
-    std::vector<std::vector<Value>> by_draw(draws_.size());
-    parallel_for(draws_.size(), {team.size(), workers_.monitor},
+    std::vector<std::vector<Value>> by_draw(mixture_.size());
+    parallel_for(mixture_.size(), {team.size(), workers_.monitor},
                  [&](std::size_t index, std::size_t worker) {
-                   const Draw draw(draws_, index);
+                   Network draw(mixture_, index);
                    const std::vector<bool> is_affected = affected_nodes(draw);
                    for (std::size_t target = first; target < last; ++target) {
                      add_values(draw, is_affected, target, team[worker], by_draw[index]);
@@ -87,7 +87,7 @@ class Estimator {
     return by_row;
   }
 
-  std::vector<bool> affected_nodes(const Draw& draw) const {
+  std::vector<bool> affected_nodes(const Network& draw) const {
     std::vector<bool> is_affected(is_source_.size());
     for (const Node node : draw.order()) {
       bool is_reached = is_source_[node];
@@ -97,13 +97,13 @@ class Estimator {
     return is_affected;
   }
 
-  bool is_cause(const Draw& draw, Node cause, Node effect) const {
+  bool is_cause(const Network& draw, Node cause, Node effect) const {
     if (!draw.reaches(cause, effect)) return false;
     const Parents parents = draw.parents(effect);
     return !request_.is_direct || std::binary_search(parents.begin(), parents.end(), cause);
   }
 
-  void add_values(const Draw& draw, const std::vector<bool>& is_affected, std::size_t target,
+  void add_values(Network& draw, const std::vector<bool>& is_affected, std::size_t target,
                   Worker& worker, std::vector<Value>& values) {
     const Node to = request_.to[target];
     worker.sources.clear();
@@ -115,22 +115,20 @@ class Estimator {
     if (worker.sources.empty()) return;
     worker.effects.clear();
     const std::vector<Node> ancestors = draw.ancestors(to);
-    const Query query{draw, to, request_.is_direct, ancestors, worker.sources, is_affected};
-    if (worker.model->add_effects(query, worker.effects)) is_simulated_[draw.index()] = 1;
-    const Table& table = data_.tables[draw.table()];
+    const Query query{draw, to, request_.is_direct, ancestors, is_affected, request_.max_terms};
+    if (worker.solver.add_effects(query, worker.sources, worker.effects))
+      is_simulated_[draw.index()] = 1;
     const Twin* effect = worker.effects.data();
     for (const Node from : worker.sources) {
-      const std::size_t row = first_row_[target] + first_contrast_[from] * data_.outcomes(to);
-      for (std::size_t k = 0; k < data_.contrasts(from) * data_.outcomes(to); ++k) {
+      const std::size_t row = first_row_[target] + first_contrast_[from] * mixture_.outcomes(to);
+      for (std::size_t k = 0; k < contrasts(mixture_, from) * mixture_.outcomes(to); ++k) {
         values.push_back({static_cast<std::uint32_t>(row + k),
-                          static_cast<std::uint32_t>(draw.index()),
-                          *effect++ * both(table[to].scale / table[from].scale)});
+                          static_cast<std::uint32_t>(draw.index()), *effect++});
       }
     }
   }
 
-  const Data& data_;
-  const Draws& draws_;
+  const Mixture& mixture_;
   const Request& request_;
   const Workers& workers_;
   std::vector<bool> is_source_;
@@ -141,9 +139,8 @@ class Estimator {
 
 }  // namespace
 
-Result estimate_effects(const Data& data, const Draws& draws, const ModelMaker& make_model,
-                        const Request& request, const Workers& workers) {
-  return Estimator(data, draws, request, workers).run(make_model);
+Result estimate_effects(const Mixture& mixture, const Request& request, const Workers& workers) {
+  return Estimator(mixture, request, workers).run();
 }
 
 }  // namespace exactmarkov::effects

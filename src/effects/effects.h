@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "effects/model.h"
+#include "effects/query.h"
 #include "effects/summary.h"
 #include "support/parallel.h"
 
@@ -17,6 +17,7 @@ struct Request {
   bool is_direct;
   SummaryOptions summary;
   std::size_t max_values;  // how many to hold at once, unless one variable in `to` needs more
+  std::size_t max_terms;   // a longer sum is simulated
 };
 
 struct Result {
@@ -27,7 +28,6 @@ struct Result {
   std::size_t simulated_draws = 0;
 };
 
-Result estimate_effects(const Data& data, const Draws& draws, const ModelMaker& make_model,
-                        const Request& request, const Workers& workers);
+Result estimate_effects(const Mixture& mixture, const Request& request, const Workers& workers);
 
 }  // namespace exactmarkov::effects

@@ -1,23 +1,25 @@
-// Variable elimination over the ancestors of a categorical node, and its derivatives.
+// Variable elimination over the ancestors of a node, which are all categorical, and its
+// derivatives.
 //
-// The chance of a level of `to` is linear in each ancestor's table, and do(v = a) puts 1 in that
-// table for level a and 0 elsewhere. So the chance under the intervention is the sum of the
+// The mean of an outcome of `to` is linear in each ancestor's table, and do(v = a) puts 1 in that
+// table for level a and 0 elsewhere. So the mean under the intervention is the sum of the
 // derivatives by the entries for a (Darwiche 2003), and one pass back gives it for every v and a.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
-#include "effects/parameters.h"
+#include "effects/query.h"
 
 namespace exactmarkov::effects {
 
 class Elimination {
  public:
-  // Empty if the sum has more than `max_terms` terms.
-  static std::optional<Elimination> plan(const Data& data, const Query& query,
-                                         Parameters& parameters, std::size_t max_terms);
+  // Empty if the sum has too many terms. `table` gives an ancestor's.
+  static std::optional<Elimination> plan(
+      const Query& query, const std::function<const std::vector<Twin>&(Node)>& table);
 
   // Finds the derivatives of the sum over the configurations of `to`'s parents of their chances
   // times `values[stride * configuration]`.
@@ -41,9 +43,10 @@ class Elimination {
     std::size_t output;
   };
 
-  void add_factor(const Data& data, std::vector<Node> scope);
-  void add_step(const Data& data, Node node, std::vector<std::size_t>& open);
+  void add_factor(std::vector<Node> scope);
+  void add_step(Node node, std::vector<std::size_t>& open);
 
+  std::vector<std::size_t> levels_;
   std::vector<std::size_t> place_;  // each node's factor; `to` has the first
   std::vector<Factor> factors_;
   std::vector<Step> steps_;

@@ -1,7 +1,8 @@
 // A quantity in two versions at once: at drawn parameters, and at their posterior means.
 //
-// Every effect is a sum of products that use each node's parameters once, and the nodes'
-// parameters are independent. So `mean` is the effect's posterior mean in the DAG.
+// The nodes' parameters are independent. So where an effect is linear in one node's, their means
+// can stand in for them, which keeps the effect's posterior mean and removes noise. For any other
+// node both versions use the drawn parameters.
 #pragma once
 
 namespace exactmarkov::effects {

@@ -49,6 +49,20 @@ class Conditional {
 
   // Where it has a value, algebra can stand in for simulation.
   virtual std::optional<LinearGaussian> linear_gaussian() const { return std::nullopt; }
+
+  // The probability that a number is at most each of the `values`. This version searches
+  // quantile().
+  virtual void cdf(const Frame& frame, const double* values, double* result) const;
+
+  // Whether expect() is linear in the parameters and in the numeric parents, as a table's is.
+  virtual bool is_affine() const { return linear_gaussian().has_value(); }
+
+  // Where effects are sums over paths: for each column of expect(), its slope on each numeric
+  // parent and on each level but the first of each categorical one.
+  virtual std::optional<std::vector<double>> slopes() const {
+    const std::optional<LinearGaussian> line = linear_gaussian();
+    return line ? std::optional(line->slopes) : std::nullopt;
+  }
 };
 
 // The posterior of a node's parameters, given its parents and the rows that do not target it. Any
@@ -58,6 +72,10 @@ class FamilyPosterior {
   virtual ~FamilyPosterior() = default;
 
   virtual std::unique_ptr<Conditional> draw(Random& random) const = 0;
+
+  // At the posterior means of the parameters, if all draws have one form; or null. It takes the
+  // parameters' noise out of estimates that are linear in them.
+  virtual std::unique_ptr<Conditional> at_mean() const { return nullptr; }
 };
 
 // Any thread may call it. It remembers nothing, so the caller keeps what it will need again.

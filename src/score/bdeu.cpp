@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "score/differences.h"
+#include "score/tables.h"
 #include "support/gamma.h"
 
 namespace exactmarkov::score {
@@ -41,8 +42,10 @@ class Bdeu final : public Score {
   Scorers scorers(const Data& data, const Workers& workers) const override {
     return difference_scorers(BdeuOfSet(iss_, observations(data.rows)), data, workers.monitor);
   }
-  model::FamilyFitter fitter(const Data& /*data*/, const Workers& /*workers*/) const override {
-    throw InputError("This score cannot draw its parameters.");
+  model::FamilyFitter fitter(const Data& data, const Workers& /*workers*/) const override {
+    return [&data, iss = iss_](Node node, Parents parents) {
+      return table_posterior(data, node, parents, iss);
+    };
   }
 
  private:

@@ -26,7 +26,8 @@ SharedScore bge_score(const Parameters& parameters) {
       return constants[fit.width] - fit.log_determinant / 2 - (a + n) / 2 * fit.log_residual;
     };
   };
-  return std::make_shared<RegressionScore<decltype(formula)>>(formula, t);
+  return std::make_shared<RegressionScore<decltype(formula)>>(formula,
+                                                              WishartPrior{t, excess, alpha_mu});
 }
 
 }  // namespace exactmarkov::score

@@ -5,6 +5,7 @@
 
 #include "score/differences.h"
 #include "score/regression.h"
+#include "score/tables.h"
 
 namespace exactmarkov::score {
 namespace {
@@ -191,6 +192,10 @@ Scorers likelihood_scorers(const Likelihood& likelihood, const Data& data, const
           seconds};
 }
 
+// A table is drawn under a weak Dirichlet prior. That agrees with the normal approximation in large
+// samples, and stays between 0 and 1.
+constexpr double kTablePriorRows = 1;
+
 class LikelihoodScore final : public Score {
  public:
   explicit LikelihoodScore(const Likelihood& likelihood) : likelihood_(likelihood) {}
@@ -207,8 +212,18 @@ class LikelihoodScore final : public Score {
   Scorers scorers(const Data& data, const Workers& workers) const override {
     return likelihood_scorers(likelihood_, data, workers);
   }
-  model::FamilyFitter fitter(const Data& /*data*/, const Workers& /*workers*/) const override {
-    throw InputError("This score cannot draw its parameters.");
+  model::FamilyFitter fitter(const Data& data, const Workers& /*workers*/) const override {
+    return [&data, linear = linear_fitter(data, std::nullopt)](Node node, Parents parents) {
+      const auto is_factor = [&](Node column) { return data.columns[column].levels > 0; };
+      if (!is_factor(node)) {
+        const bool has_strata = std::any_of(parents.begin(), parents.end(), is_factor);
+        return has_strata ? stratified_posterior(data, node, parents) : linear(node, parents);
+      }
+      if (!std::all_of(parents.begin(), parents.end(), is_factor)) {
+        throw InputError("This score has no edge from a numeric to a categorical column.");
+      }
+      return table_posterior(data, node, parents, kTablePriorRows);
+    };
   }
 
  private:

@@ -1,6 +1,7 @@
 // The data as the scores see them. Values are borrowed from the caller, who has checked them.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -20,6 +21,8 @@ struct Column {
   // In the data's own units, a value is centre + exp(log_scale) * value.
   double log_scale = 0;
   double centre = 0;
+
+  double in_own_units(double value) const { return centre + std::exp(log_scale) * value; }
 };
 
 using Columns = std::vector<Column>;

@@ -16,7 +16,7 @@ SharedScore mixed_score(const Parameters& /*parameters*/) {
              log_n / 2 * (k * d + k + k * (k + 1) / 2);
     };
   };
-  return std::make_shared<RegressionScore<decltype(formula)>>(formula, 0);
+  return std::make_shared<RegressionScore<decltype(formula)>>(formula, std::nullopt);
 }
 
 }  // namespace exactmarkov::score

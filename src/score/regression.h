@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "score/cross_products.h"
+#include "score/linear_models.h"
 #include "score/residuals.h"
 #include "score/scores.h"
 #include "score/walk.h"
@@ -95,11 +96,12 @@ Scorers regression_scorers(const Formula& formula, double ridge, Factors factors
           products->seconds_per_family()};
 }
 
-// The score that regresses on factors as indicators, with `ridge` added to each sum of squares.
+// The score that regresses on factors as indicators.
 template <class Formula>
 class RegressionScore final : public Score {
  public:
-  RegressionScore(Formula formula, double ridge) : formula_(std::move(formula)), ridge_(ridge) {}
+  RegressionScore(Formula formula, const RegressionPrior& prior)
+      : formula_(std::move(formula)), prior_(prior), ridge_(prior ? prior->ridge : 0) {}
 
   void fill(const Batch& batch, const Workers& workers) const override {
     score_regressions(formula_, ridge_, batch, workers);
@@ -107,12 +109,13 @@ class RegressionScore final : public Score {
   Scorers scorers(const Data& data, const Workers& workers) const override {
     return regression_scorers(formula_, ridge_, Factors::indicators, data, workers);
   }
-  model::FamilyFitter fitter(const Data& /*data*/, const Workers& /*workers*/) const override {
-    throw InputError("This score cannot draw its parameters.");
+  model::FamilyFitter fitter(const Data& data, const Workers& /*workers*/) const override {
+    return linear_fitter(data, prior_);
   }
 
  private:
   Formula formula_;
+  RegressionPrior prior_;
   double ridge_;
 };
 

@@ -108,3 +108,22 @@ test_that("rows that target a variable stay out of its table", {
   fit <- fit_of_dag(data, "x->y", interventions = rep(c(NA, "y"), each = 20))
   expect_equal(dag_effects(fit, "x", "y", n = 2)$estimate, c(-10, 10) / 10.5)
 })
+
+test_that("exogenous variables keep their joint distribution", {
+  set.seed(6)
+  data <- data.frame(a = stats::runif(2000) < 0.5, x = stats::runif(2000) < 0.5)
+  data$b <- xor(data$a, stats::runif(2000) < 0.1)
+  data$y <- stats::runif(2000) < 0.1 + 0.8 * data$x * (data$a == data$b)
+  fit <- fit_of_dag(data, "a->y b->y x->y", score_bdeu(), exogenous = c("a", "b"))
+  chance <- tapply(data$y, data[c("a", "b", "x")], function(y) {
+    (sum(y) + 1 / 16) / (length(y) + 1 / 8)
+  })
+  wanted <- sum((chance[, , 2] - chance[, , 1]) * proportions(table(data$a, data$b)))
+  for (type in c("total", "direct")) {
+    expect_equal(dag_effects(fit, "x", "y", type = type, n = 2)$estimate, c(-wanted, wanted))
+  }
+  simulated <- withr::with_options(
+    list(exactmarkov.effect_terms = 1), dag_effects(fit, "x", "y", n = 200)
+  )
+  expect_within_errors(simulated$estimate[2], wanted, simulated$sd[2] / sqrt(200))
+})

@@ -81,7 +81,7 @@ test_that("the standard error is the spread of the estimate between runs", {
   expect_equal(mean(runs[2, ]) / stats::sd(runs[1, ]), 1, tolerance = 0.3)
 })
 
-test_that("the BIC scores give least squares with its normal approximation", {
+test_that("the BIC scores give least squares with its t intervals", {
   set.seed(5)
   reference <- stats::lm(mpg ~ hp + wt, mtcars)
   errors <- unname(sqrt(diag(stats::vcov(reference)))[-1])
@@ -90,7 +90,9 @@ test_that("the BIC scores give least squares with its normal approximation", {
     fit <- fit_of_dag(mtcars, "hp->mpg wt->mpg", scores[[i]])
     rows <- dag_effects(fit, to = "mpg", n = 40000)
     expect_equal(rows$estimate, unname(stats::coef(reference)[-1]))
-    expect_equal(rows$sd / errors, rep(if (i == 1) 1 else sqrt(29 / 32), 2), tolerance = 0.015)
+    expect_equal(rows$sd / errors, rep(sqrt(29 / 27), 2), tolerance = 0.015)
+    ends <- (cbind(rows$conf.low, rows$conf.high) - stats::confint(reference)[-1, ]) / errors
+    expect_within_errors(ends, 0, 0.015)
   }
 })
 
@@ -103,7 +105,7 @@ test_that("the mixed score treats a category as its indicators, as cause and as 
   of <- function(from, to) rows[rows$from == from & rows$to == to, ]
   expect_equal(of("wt", "cyl")$to_level, c("4", "6", "8"))
   expect_equal(of("wt", "cyl")$estimate, unname(stats::coef(shares)[2, ]))
-  errors <- unname(sqrt(diag(stats::vcov(shares)) * 30 / 32))[c(2, 4, 6)]
+  errors <- unname(sqrt(diag(stats::vcov(shares)) * 30 / 28))[c(2, 4, 6)]
   expect_equal(of("wt", "cyl")$sd / errors, rep(1, 3), tolerance = 0.015)
   expect_equal(of("cyl", "mpg")$from_level, c("6", "8"))
   expect_equal(of("cyl", "mpg")$estimate, unname(mileage[3:4]))
@@ -128,7 +130,7 @@ test_that("under BIC, slopes and means are averaged over the configurations", {
   expect_equal(dag_effects(fit, to = "mpg", n = 10)$estimate, unname(wanted))
   direct <- dag_effects(fit, to = "mpg", type = "direct", n = 10)
   expect_equal(direct$estimate, unname(c(wanted[2:3], 0)))
-  squares <- tapply(data$wt, data$am, function(x) mean((x - mean(x))^2) / length(x))
+  squares <- tapply(data$wt, data$am, function(x) mean((x - mean(x))^2) / (length(x) - 3))
   expect_equal(dag_effects(fit, "am", "wt", n = 20000)$sd, sqrt(sum(squares)), tolerance = 0.02)
 })
 
@@ -181,8 +183,6 @@ test_that("unusable requests are named", {
   expect_error(dag_effects(fit, n = 1), class = bad)
   expect_error(dag_effects(trees), class = bad)
   expect_error(dag_effects(fit, n = 1e7, memory = 1e8), "lower", class = "exactmarkov_error_limit")
-  fit$problem$score$name <- "other"
-  expect_error(dag_effects(fit), "no parameters", class = "exactmarkov_error_score")
   expect_equal(nrow(dag_effects(dag_posterior(trees[1]))), 0)
 })
 

@@ -80,3 +80,9 @@ test_that("the default score points out rating scales and skewed columns", {
   expect_no_match(said, "age|rare")
   expect_silent(dag_posterior(x, score_bge()))
 })
+
+test_that("a score that declares no model for missing values is refused", {
+  score <- new_score("bdeu", "Some score", "categorical", iss = 1)
+  x <- data.frame(a = c(NA, 1, 2, 2), b = c(1, 1, 2, 2))
+  expect_error(dag_posterior(x, score, na = "impute"), "no model", class = "exactmarkov_error_score")
+})

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
-namespace exactmarkov::effects {
+namespace exactmarkov {
 
 // A short list of whole numbers.
 using Key = std::u32string;
@@ -33,4 +33,4 @@ class Memo {
   std::unordered_map<Key, Value> values_;
 };
 
-}  // namespace exactmarkov::effects
+}  // namespace exactmarkov
