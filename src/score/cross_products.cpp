@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/cholesky.h"
+
 namespace exactmarkov::score {
 namespace {
 
@@ -85,19 +87,12 @@ std::optional<double> RegressionSolver::append(Node added) {
   for (std::size_t term = products_.first_term_[added]; term < products_.first_term_[added + 1U];
        ++term) {
     const std::size_t size = terms_.size();
-    const std::size_t start = size * (size + 1) / 2;
-    if (factor_.size() <= start + size) factor_.resize(2 * (start + size + 1));
-    double* const row = &factor_[start];
-    const double* other = factor_.data();
-    double pivot = products_.on_rows_of(node_, term, term);
-    for (std::size_t j = 0; j < size; other += ++j) {
-      double entry = products_.on_rows_of(node_, terms_[j], term);
-      for (std::size_t i = 0; i < j; ++i) entry -= row[i] * other[i];
-      row[j] = entry * other[j];
-      pivot -= row[j] * row[j];
-    }
+    if (factor_.size() < cholesky_start(size + 1)) factor_.resize(2 * cholesky_start(size + 1));
+    const auto entry = [&](std::size_t j) { return products_.on_rows_of(node_, terms_[j], term); };
+    const double pivot =
+        cholesky_row(factor_.data(), size, products_.on_rows_of(node_, term, term), entry);
     if (!(pivot > kLeastShare * products_.on_all_rows(term, term))) return std::nullopt;
-    row[size] = 1 / std::sqrt(pivot);
+    cholesky_pivot(factor_.data(), size, pivot);
     log_pivots += std::log(pivot);
     terms_.push_back(term);
   }

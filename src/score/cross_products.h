@@ -49,7 +49,6 @@ class CrossProducts {
 };
 
 // A Cholesky factor that grows and shrinks by rows, so that families share their first parents.
-// Eigen's would start again each time, and costs more to set up than these few rows do.
 class RegressionSolver {
  public:
   explicit RegressionSolver(const CrossProducts& products) : products_(products) {}

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "support/cholesky.h"
 #include "support/variates.h"
 
 namespace exactmarkov::latent {
@@ -22,7 +23,6 @@ void FamilyFit::append(Node node, Node column) {
   }
 }
 
-// Eigen's Cholesky costs more to set up than these few rows do, and cannot pass over a term.
 bool FamilyFit::solve(const Moments& moments, const RegressionForm& form, Node node,
                       Parents parents, bool is_for_targeted) {
   const auto product = [&](Term a, Term b) { return moments.product(node, is_for_targeted, a, b); };
@@ -36,24 +36,19 @@ bool FamilyFit::solve(const Moments& moments, const RegressionForm& form, Node n
   if (rows_ > 0) append(node, node);
   const std::size_t size = used_.size();
   means_.resize(size);
-  factor_.resize(size * (size + 1) / 2);
+  factor_.resize(cholesky_start(size));
   log_determinant_ = log_residual_ = 0;
   double pivots = 1;
-  double* row = factor_.data();
-  for (std::size_t i = 0; i < size; row += ++i) {
+  for (std::size_t i = 0; i < size; ++i) {
     const double sum = product(used_[i], 0);
     const double squares = product(used_[i], used_[i]);
     means_[i] = sum / (rows_ + form.zero_rows);
-    double pivot = squares - sum * means_[i] + form.ridge;
-    const double* other = factor_.data();
-    for (std::size_t j = 0; j < i; other += ++j) {
-      const double entry = product(used_[i], used_[j]) - sum * means_[j];
-      row[j] = (entry - std::inner_product(row, row + j, other, 0.0)) * other[j];
-      pivot -= row[j] * row[j];
-    }
+    const auto entry = [&](std::size_t j) { return product(used_[i], used_[j]) - sum * means_[j]; };
+    const double pivot =
+        cholesky_row(factor_.data(), i, squares - sum * means_[i] + form.ridge, entry);
     const bool is_determined = !(pivot > kLeastShare * squares);
     if (is_determined && i >= parent_terms_) return false;
-    row[i] = is_determined ? 0 : 1 / std::sqrt(pivot);
+    cholesky_pivot(factor_.data(), i, is_determined ? 0 : pivot);
     pivots *= is_determined ? 1 : pivot;
     if (i + 1 == parent_terms_ || i + 1 == size || pivots > 1e100 || pivots < 1e-100) {
       (i < parent_terms_ ? log_determinant_ : log_residual_) += std::log(std::exchange(pivots, 1));
