@@ -3,7 +3,8 @@
 #' Searches for the DAG with the least expected number of wrong adjacencies and v-structures, among
 #' those that obey the fit's constraints and its limit on parents. When the probable features fit a
 #' DAG, that is one of [dag_class()]'s. When they conflict, as they often do, it gives up the least
-#' probable. Unlike [dag_best()], it weighs each feature over the whole posterior.
+#' probable, and keeps those whose probability is above 0.95. Unlike [dag_best()], it weighs each
+#' feature over the whole posterior.
 #'
 #' An edge that the interventions identify also counts as wrong if it points the wrong way. Within
 #' its class, the DAG has the directions that are most probable, but they are still a choice:
@@ -51,20 +52,25 @@ dag_consensus <- function(fit, ..., threshold = 0.5, n = 1000, memory = NULL, th
   new_graph(fit$nodes, dag, c(graph_annotations(fit, dag), fields), "exactmarkov_consensus")
 }
 
+# The consensus keeps every feature above this probability, as far as one DAG can.
+sure_probability <- 0.95
+
 # As src/dag/consensus/ describes it. A feature of probability p costs threshold (1 - p) if it
-# is taken and (1 - threshold) p if it is not, so taking it adds threshold - p.
+# is taken and (1 - threshold) p if it is not, so taking it adds threshold - p. Missing a sure
+# feature costs more than all the v-structures that an edge can make or hide.
 consensus_loss <- function(fit, threshold, known) {
   edges <- engine_edges(fit)$probability
   adjacent <- engine_adjacencies(fit)$probability
   misdirected <- pmax(t(edges) - edges, 0)
   # Too small to outweigh a feature, this chooses among equivalent DAGs.
   preference <- 1e-4 * (misdirected + 0.01)
-  arrows <- threshold - adjacent + known * misdirected + preference
+  cost <- function(p) threshold - p - 2 * length(fit$nodes) * (p > max(threshold, sure_probability))
+  arrows <- cost(adjacent) + known * misdirected + preference
   triples <- engine_v_structures(fit)
   list(
     arrows = replace(arrows, !possible_edges(fit$problem, fit$prior, current_env()), Inf),
     required = fit$problem$required, max_parents = fit$problem$max_parents,
-    triples = v_structure_triples(triples), triple_costs = threshold - triples$probability,
+    triples = v_structure_triples(triples), triple_costs = cost(triples$probability),
     unlisted = threshold, candidates = graph_pairs(adjacent > threshold / 50 & upper.tri(adjacent))
   )
 }

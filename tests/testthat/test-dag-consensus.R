@@ -10,7 +10,7 @@ feature_table_of <- function(edges, size) {
   )
 }
 
-test_that("the consensus has the least expected loss of all the DAGs allowed", {
+test_that("the consensus has the least expected loss of the DAGs that keep the sure features", {
   set.seed(1)
   features <- feature_table_of(dag_edge_table(all_dags(5)), 5)
   for (i in 1:12) {
@@ -20,7 +20,7 @@ test_that("the consensus has the least expected loss of all the DAGs allowed", {
       list(required = data.frame(from = names(data)[1], to = names(data)[2]))
     )[[i %% 4 + 1]]
     fit <- suppressWarnings(
-      do.call(dag_posterior, c(list(data, prior = prior_uniform()), knowledge))
+      do.call(dag_posterior, c(list(data, score_bge(), prior_uniform()), knowledge))
     )
     weights <- weigh_all_dags(fit$scores$sets, family_log_weights(fit$scores, fit$prior))
     p <- drop(weights %*% features)
@@ -29,9 +29,20 @@ test_that("the consensus has the least expected loss of all the DAGs allowed", {
     consensus <- dag_consensus(fit, threshold = threshold, n = 50)
     at <- which(colSums(t(all_dags(5)) == colSums(2^(0:4) * as.matrix(consensus))) == 5)
     expect_gt(weights[at], 0)
-    expect_lt(losses[at] - min(losses[weights > 0]), 1e-3)
+    keeps_sure <- rowSums(!features[, p > 0.95, drop = FALSE]) == 0
+    expect_true(keeps_sure[at])
+    expect_lt(losses[at] - min(losses[weights > 0 & keeps_sure]), 1e-3)
     expect_equal(glance(consensus)$expected_errors, sum(abs(features[at, ] - p)), tolerance = 1e-6)
   }
+})
+
+test_that("a sure adjacency stays, though it makes improbable v-structures", {
+  skip_if_not_installed("MASS")
+  set.seed(1)
+  fit <- suppressWarnings(dag_posterior(MASS::Boston, score_bge()))
+  sure <- engine_adjacencies(fit)$probability > 0.95
+  expect_true(sure["ptratio", "medv"])
+  expect_true(all(graph_skeleton(dag_consensus(fit)$adjacency)[sure]))
 })
 
 test_that("features that fit a DAG give their class, and others still give a DAG", {
