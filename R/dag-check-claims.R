@@ -1,20 +1,44 @@
 # The independences that a DAG implies, and the rows of their tests.
 
-# A row per independence of `node` and `others` given `given`, all as positions.
+# A joint test is made by default if it has this many rows for each combination or column.
+min_rows_per_joint_term <- 5
+
+# A row per independence of `node` and `others` given `given`, all as positions, with its `test`.
+independence_claims <- function(dag, data, pairwise, is_linear) {
+  claims <- local_independences(dag, !isFALSE(pairwise))
+  if (is.null(pairwise)) {
+    joint <- local_independences(dag, FALSE)
+    sizes <- vapply(seq_len(nrow(joint)), function(i) joint_test_size(joint[i, ], data), 1)
+    is_kept <- lengths(joint$others) > 1 & sizes * min_rows_per_joint_term <= sum(data$counts)
+    claims <- rbind(claims, joint[is_kept, ])
+    claims <- claims[order(claims$node), ]
+  }
+  is_factor <- vapply(data$columns, is.factor, logical(1))
+  all_factors <- function(sets) vapply(sets, function(set) all(is_factor[set]), logical(1))
+  is_exact <- all_factors(claims$others) & all_factors(claims$given)
+  kinds <- c(if (is_linear) "F" else "robust", "score", "exact")
+  claims$test <- kinds[1 + is_factor[claims$node] * (1 + is_exact)]
+  claims
+}
+
+# The exogenous nodes come first in any order, so the others' independences are all that is implied.
 local_independences <- function(dag, pairwise) {
-  dag <- unname(dag)
-  separated <- !dag_reach(dag) & graph_gaps(dag)
-  pairs <- graph_pairs(separated)
+  edges <- unname(dag$adjacency)
+  pairs <- graph_pairs(!reachable(edges) & graph_gaps(edges) & !dag$exogenous)
   group <- if (pairwise) seq_len(nrow(pairs)) else pairs[, 1]
   node <- pairs[!duplicated(group), 1]
-  parents <- lapply(seq_len(ncol(dag)), function(child) which(dag[, child]))
+  parents <- lapply(seq_len(ncol(edges)), function(child) which(edges[, child]))
   tibble::tibble(node = node, others = unname(split(pairs[, 2], group)), given = parents[node])
 }
 
-independence_test_kinds <- function(claims, is_factor) {
-  all_factors <- function(sets) vapply(sets, function(set) all(is_factor[set]), logical(1))
-  is_exact <- all_factors(claims$others) & all_factors(claims$given)
-  c("F", "score", "exact")[1 + is_factor[claims$node] * (1 + is_exact)]
+# The combinations of categories that an exact test would have, or the columns of a regression.
+joint_test_size <- function(claim, data) {
+  columns <- data$columns[c(claim$others[[1]], claim$given[[1]])]
+  if (all(vapply(c(data$columns[claim$node], columns), is.factor, TRUE))) {
+    max(combination_codes(columns, length(data$counts)))
+  } else {
+    sum(pmax(2, vapply(columns, nlevels, 1L)))
+  }
 }
 
 # Equal for the rows that have one test of one independence, either way round, on the same rows.
@@ -25,8 +49,8 @@ independence_keys <- function(claims, targeted) {
   context <- vapply(which(first), function(i) {
     rlang::hash(list(claims$given[[i]], as.integer(targeted[[claims$node[i]]])))
   }, "")
-  # A score test changes when the node and the other variable change places.
-  is_swapped <- claims$test != "score" & others < node
+  # The other tests change when the node and the other variable change places.
+  is_swapped <- claims$test %in% c("exact", "F") & others < node
   sides <- ifelse(is_swapped, paste(others, node), paste(node, others))
   paste(sides, context[cumsum(first)], claims$test)
 }
@@ -43,15 +67,57 @@ untargeted_rows <- function(data, node, targeted, call) {
   list(columns = lapply(data$columns, `[`, -left_out), counts = data$counts[-left_out])
 }
 
+# A row of results for each claim. Claims that share a test count once in the adjustment.
+test_claims <- function(claims, data, targeted, options, call) {
+  keys <- independence_keys(claims, targeted)
+  is_distinct <- !duplicated(keys)
+  by_node <- split(claims[is_distinct, ], claims$node[is_distinct])
+  if (options$progress) {
+    bar <- cli::cli_progress_bar("Testing independences", total = length(by_node))
+  }
+  results <- join_check_rows(lapply(by_node, function(claims) {
+    if (options$progress) cli::cli_progress_update(id = bar)
+    test_node(claims, untargeted_rows(data, claims$node[1], targeted, call), options, call)
+  }))
+  is_undone <- is.na(results$powerless)
+  if (any(is_undone) || (nrow(results) > 0 && time_left() <= 0)) {
+    if (all(is_undone)) check_time_limit(call)
+    raise_warning("time_limit", c(
+      "{.arg time_limit} passed with {sum(is_undone)} of {nrow(results)} test{?s} not done, and one
+       perhaps cut short.",
+      i = "Those not done have {.code NA}. Raise {.arg time_limit} to check the whole DAG."
+    ))
+  }
+  family <- sum(!is.na(results$p.value) | is_undone)
+  results$p.adjusted <- stats::p.adjust(results$p.value, "holm", family)
+  results[match(keys, keys[is_distinct]), ]
+}
+
 # The tests of one node's claims, in their order.
 test_node <- function(claims, data, options, call) {
   is_exact <- claims$test == "exact"
   exact <- lapply(which(is_exact), function(i) {
-    table <- independence_table(claims[i, ], data, call)
-    test_independence(table, options, names(data$columns)[claims$node[i]], call)
+    rows_in_time("exact", {
+      table <- independence_table(claims[i, ], data, call)
+      test_independence(table, options, names(data$columns)[claims$node[i]], call)
+    })
   })
-  regressed <- if (!all(is_exact)) list(test_by_regression(claims[!is_exact, ], data, call))
+  regressed <- if (!all(is_exact)) {
+    others <- claims[!is_exact, ]
+    list(rows_in_time(others$test, test_by_regression(others, data, options$is_linear, call)))
+  }
   join_check_rows(c(exact, regressed))[order(order(!is_exact)), ]
+}
+
+# `rows`, or blank rows for the `tests` if the time limit passes first.
+rows_in_time <- function(tests, rows) {
+  if (time_left() <= 0) {
+    return(check_rows(test = tests))
+  }
+  tryCatch(
+    suppressWarnings(rows, classes = "exactmarkov_warning_time_limit"),
+    exactmarkov_error_time_limit = function(error) check_rows(test = tests)
+  )
 }
 
 # Rows of dag_check() with the columns in `...`, and NA in the others.

@@ -32,13 +32,16 @@ test_independence <- function(table, options, node, call) {
   test <- withCallingHandlers(
     fiber_test(table, list(c(1, 3), c(2, 3)), options$statistic,
       precision = options$precision, draws = options$draws, threads = options$threads,
-      progress = FALSE
+      progress = FALSE, time_limit = Inf
     ),
     exactmarkov_warning_constant = function(warning) {
       is_constant <<- TRUE
       invokeRestart("muffleWarning")
     },
     exactmarkov_error_limit = function(error) {
+      if (inherits(error, "exactmarkov_error_time_limit")) {
+        return()
+      }
       raise_error("limit", c(
         "The test for {.field {node}} is too large.",
         x = "{rlang::cnd_header(error)}",

@@ -1,22 +1,28 @@
-# dag_check() for independences that involve a number. Both tests come to least squares: how much
+# dag_check() for independences that involve a number. All the tests come to least squares: how much
 # more of a response do the other variables explain, once the parents have been projected out?
 
 # `claims` are those of one node.
-test_by_regression <- function(claims, data, call) {
+test_by_regression <- function(claims, data, is_linear, call) {
   node <- data$columns[[claims$node[1]]]
   given <- data$columns[claims$given[[1]]]
   stratum <- combination_codes(Filter(is.factor, given), length(node))
   used <- unique(unlist(claims$others))
-  designs <- lapply(data$columns[used], scaled_design)
-  slopes <- do.call(cbind, lapply(Filter(Negate(is.factor), given), scaled_design))
+  if (is_linear) {
+    designs <- lapply(data$columns[used], scaled_design)
+    slopes <- do.call(cbind, lapply(Filter(Negate(is.factor), given), scaled_design))
+  } else {
+    designs <- lapply(data$columns[used], curved_design, data$counts)
+    slopes <- flexible_slopes(given, data$counts, flexible_terms(node, data$counts) - max(stratum))
+  }
   owner <- rep(used, vapply(designs, ncol, integer(1)))
   width <- length(owner) + NCOL(slopes)
   check_regression_size(node, max(stratum), width, names(data$columns)[claims$node[1]], call)
-  null <- if (is.factor(node)) logistic_null else linear_null
+  null <- if (is.factor(node)) logistic_null else if (is_linear) linear_null else robust_null
   null <- null(node, stratum, slopes, data$counts)
   added <- null$project(do.call(cbind, designs))
   owner <- rep_len(owner, ncol(added))
   gains <- vapply(claims$others, function(others) {
+    check_time_limit(call)
     explained_squares(null$residuals, added[, owner %in% others, drop = FALSE])
   }, numeric(3))
   rows <- null$test(explained = gains[1, ], left = gains[2, ], df = gains[3, ])
@@ -78,7 +84,25 @@ linear_null <- function(node, stratum, slopes, counts) {
     p <- stats::pf(f, pmax(df, 1), pmax(df_null - df, 1), lower.tail = FALSE)
     list(test = "F", statistic = f, p.value = p, df.residual = df_null - df)
   }
-  list(residuals = rowSums(project(scaled_design(node))), project = project, test = test)
+  list(
+    residuals = rowSums(project(scaled_design(node))), project = project, test = test, df = df_null
+  )
+}
+
+# If the node is independent of a column given the parents, the product of their residuals has mean
+# 0 whatever the spread of either. The statistic is the squares of 1 that such products explain.
+robust_null <- function(node, stratum, slopes, counts) {
+  plain <- linear_null(normal_scores(node, counts), stratum, slopes, counts)
+  root <- sqrt(counts)
+  test <- function(explained, left, df) {
+    # Residuals are smaller than errors by the share of the rows that the parents use up.
+    statistic <- replace(explained * plain$df / sum(counts), df >= plain$df, NA)
+    p <- stats::pchisq(statistic, df, lower.tail = FALSE)
+    list(test = "robust", statistic = statistic, p.value = p, df.residual = NA_real_)
+  }
+  list(
+    residuals = root, project = function(x) plain$project(x) * plain$residuals / root, test = test
+  )
 }
 
 # Rao's statistic is the sum of squares that the added columns explain in one step of Fisher
@@ -121,6 +145,7 @@ fit_multinomial <- function(observed, x, counts) {
   deviance <- function(logits) -2 * sum(counts * observed * log(chances_at(logits)))
   logits <- observed * 0
   for (iteration in seq_len(if (ncol(observed) > 1) 100 else 0)) {
+    check_time_limit()
     chances <- chances_at(logits)
     weights <- sqrt(counts * chances)
     step <- qr.coef(qr(scoring_design(x, chances, weights)), c(weights * (observed / chances - 1)))

@@ -1,40 +1,45 @@
 #' Test whether a DAG fits the data
 #'
-#' A distribution fits a DAG exactly when each variable is independent of its other non-descendants
-#' given its parents. `dag_check()` tests each of these local Markov independences, and adjusts the
-#' p-values by Holm's method. A small `p.adjusted` is evidence against the DAG, and its row says
-#' where edges are missing.
+#' A DAG implies that each variable is independent of its other non-descendants given its parents.
+#' `dag_check()` tests these independences, and adjusts the p-values by Holm's method. A small
+#' `p.adjusted` is evidence against the DAG, and its row says where an edge is missing. No test can
+#' find an edge that is not needed.
 #'
-#' With many variables, most combinations of a node's non-descendants occur once at most, and a
-#' joint test has little power. `pairwise = TRUE` tests each non-descendant alone instead. That
-#' finds a missing edge far more readily, but not a dependence that shows only jointly.
+#' Each variable is tested against each of those non-descendants alone, which finds a missing edge
+#' most readily. Where there are enough rows, it is also tested against all of them together, which
+#' finds a dependence that shows only jointly.
 #'
-#' The p-values assume that the DAG was not chosen from the same data. To check a result of
-#' [dag_best()], hold out some rows. No test can find an edge that is not needed.
+#' Given a result of [dag_posterior()], it checks [dag_consensus()] of that fit. The p-values assume
+#' that the DAG was not chosen from the same rows, so for a strict test pass other rows as `data`.
 #'
 #' @section Tests:
 #' | `test` | For | Assumes |
 #' |---|---|---|
 #' | `"exact"` | categories only | nothing: [fiber_test()] is valid however sparse the data |
-#' | `"F"` | a numeric node | a linear regression on the parents, with normal errors |
+#' | `"robust"` | a numeric variable, with at least 100 rows | a smooth regression on the parents |
+#' | `"F"` | a numeric variable, with fewer | a linear regression on the parents, with normal errors |
 #' | `"score"` | any other | a multinomial logistic regression on the parents, and enough rows |
 #'
-#' Both regressions have an intercept for each combination of the categorical parents, and a slope
-#' for each numeric one. The F test and Rao's score test ask whether the other variables add to
-#' that, with categories as indicators. They can miss a dependence that is not linear, and a parent
-#' whose effect is far from linear can look like a missing edge.
+#' The last three ask whether the other variables add to a regression on the parents. It has an
+#' intercept for each combination of the categorical parents, and a slope for each numeric one.
 #'
-#' @param dag A DAG in any [form][exactmarkov_graph], or a consistent result of [dag_class()], for
-#'   which one of its DAGs stands.
+#' With at least 100 rows, numbers are replaced by the normal scores of their ranks. The regression
+#' then gains curves and interactions of the parents, up to one term for every ten rows, and the
+#' other variables enter with their squares. `"robust"` is a score test that also allows the spread
+#' to vary from row to row. Skewed, curved or coded variables thus do not look like missing edges.
+#'
+#' @param dag A DAG in any [form][exactmarkov_graph]; a consistent result of [dag_class()], for
+#'   which one of its DAGs stands; or a result of [dag_posterior()].
 #' @param data A data frame, matrix or contingency table with a variable for each node. Other
-#'   variables are not used.
+#'   variables are not used. `NULL` takes the data of a result of [dag_posterior()].
 #' @param ... Must be empty.
-#' @param pairwise `TRUE` for a test of each node against each of its other non-descendants.
+#' @param pairwise `TRUE` for only the tests against one variable, `FALSE` for only the joint tests,
+#'   and `NULL` for both.
 #' @param statistic A string: `"pearson"`, `"deviance"` or `"probability"`, as in [fiber_test()],
 #'   for the exact tests.
 #' @param interventions `NULL`, or each row's targets as for [dag_posterior()]. A node's tests leave
 #'   out the rows that target it.
-#' @param counts A string: the column of `data` that holds frequencies.
+#' @param counts A string: the column of `data` that holds frequencies, as for [dag_posterior()].
 #' @param na A string: `"fail"` stops at a missing value, and `"drop"` leaves out incomplete rows.
 #' @param precision A number: the largest standard error allowed in a sampled p-value.
 #' @param draws A whole number of draws for each test, in place of `precision`. No sampled p-value
@@ -42,6 +47,11 @@
 #' @param numbers A string: what the numeric columns hold. `"auto"` takes them as `"categories"` if
 #'   all are whole numbers with few values (at most 20, and at most 10 or half the rows), and
 #'   otherwise as `"amounts"`. Make a column a factor to decide for it alone.
+#' @param exogenous A character vector of variables without parents that may depend on each other,
+#'   which is then not tested. `NULL` takes those of the fit that `dag` comes from.
+#' @param linear `TRUE` for linear regressions on the values as they are, however many the rows.
+#' @param time_limit A number of seconds, or `Inf`. Tests that are not done by then get `NA`, with a
+#'   warning.
 #' @inheritParams dag_best
 #' @returns A tibble with a row per independence, and none for a complete DAG. It has `node`, the
 #'   list columns `independent_of` and `given`, the columns `measure` to `p.asymptotic` of [tidy()]
@@ -61,44 +71,64 @@
 #' # Numbers: does a tree's height bear on its volume only through its girth?
 #' dag <- data.frame(from = c("Height", "Girth"), to = c("Girth", "Volume"))
 #' dag_check(dag, trees)[c("node", "test", "statistic", "p.value")]
-dag_check <- function(dag, data, ..., pairwise = FALSE,
+#'
+#' # Choose a DAG from half of the rows, and test it on the others.
+#' half <- sample(1000, 500)
+#' dag_check(dag_posterior(quakes[half, ]), quakes[-half, ])[c("node", "test", "p.adjusted")]
+dag_check <- function(dag, data = NULL, ..., pairwise = NULL,
                       statistic = c("pearson", "deviance", "probability"), interventions = NULL,
                       counts = NULL, na = c("fail", "drop"), precision = 0.005, draws = NULL,
                       threads = NULL, progress = interactive(),
-                      numbers = c("auto", "amounts", "categories")) {
+                      numbers = c("auto", "amounts", "categories"), exogenous = NULL,
+                      linear = FALSE, time_limit = 600) {
   rlang::check_dots_empty()
   call <- current_env()
-  check_flag(pairwise)
-  check_flag(progress)
+  local_time_limit(time_limit)
+  if (!is.null(pairwise)) check_flag(pairwise)
   options <- list(
     statistic = rlang::arg_match(statistic), threads = resolve_threads(threads),
-    precision = check_number(precision, above = 0, max = 0.5),
+    precision = check_number(precision, above = 0, max = 0.5), progress = check_flag(progress),
     draws = if (!is.null(draws)) check_number(draws, min = 1, max = 1e12, whole = TRUE)
   )
-  dag <- read_dag_or_class(dag)
-  frame <- dag_frame(data, counts, Inf, call, interventions, dag$nodes)
+  fit <- if (inherits(dag, "exactmarkov_posterior")) check_posterior(dag)
+  dag <- checked_dag(if (is.null(fit)) dag else summary_dag(fit, options), exogenous, call)
+  frame <- if (is.null(data)) {
+    frame_of_fit(fit, counts, interventions, call)
+  } else {
+    dag_frame(data, counts, Inf, call, interventions, dag$nodes)
+  }
   categorical <- takes_numbers_as_categories(frame, rlang::arg_match(numbers))
   data <- clean_dag_frame(frame, rlang::arg_match(na), TRUE, categorical, call, has_score = FALSE)
   targeted <- read_interventions(interventions, data, call)$rows
-  claims <- local_independences(dag$adjacency, pairwise)
-  claims$test <- independence_test_kinds(claims, vapply(data$columns, is.factor, logical(1)))
-  keys <- independence_keys(claims, targeted)
-  is_distinct <- !duplicated(keys)
-
-  by_node <- split(claims[is_distinct, ], claims$node[is_distinct])
-  bar <- if (progress) cli::cli_progress_bar("Testing independences", total = length(by_node))
-  tests <- lapply(by_node, function(claims) {
-    if (progress) cli::cli_progress_update(id = bar)
-    test_node(claims, untargeted_rows(data, claims$node[1], targeted, call), options, call)
-  })
-  results <- join_check_rows(tests)
-  results$p.adjusted <- stats::p.adjust(results$p.value, "holm")
-  results <- results[match(keys, keys[is_distinct]), ]
-  warn_of_powerless_tests(dag$nodes[claims$node[results$powerless]], pairwise)
+  options$is_linear <- check_flag(linear) || sum(data$counts) < min_flexible_rows
+  claims <- independence_claims(dag, data, pairwise, options$is_linear)
+  results <- test_claims(claims, data, targeted, options, call)
+  warn_of_powerless_tests(dag$nodes[claims$node[results$powerless %in% TRUE]], pairwise)
   labels <- function(sets) lapply(sets, function(set) dag$nodes[set])
   tibble::tibble(
     node = dag$nodes[claims$node], independent_of = labels(claims$others),
     given = labels(claims$given), results[names(results) != "powerless"]
+  )
+}
+
+summary_dag <- function(fit, options) {
+  summarise <- if (is.null(engine_v_structures(fit))) dag_best else dag_consensus
+  summarise(fit, threads = options$threads, progress = options$progress)
+}
+
+# The fit's own data, as dag_frame() would give them.
+frame_of_fit <- function(fit, counts, interventions, call) {
+  data <- fit$problem$data
+  if (is.null(data)) {
+    raise_error("data", "{.arg dag} holds no data. Pass them as {.arg data}.", call)
+  }
+  if (!is.null(counts) || !is.null(interventions)) {
+    raise_error("argument", "{.arg counts} and {.arg interventions} go with {.arg data}.", call)
+  }
+  rows <- seq_along(data$counts)
+  list(
+    columns = data$columns, counts = data$counts, n_rows = length(rows), variables = fit$nodes,
+    interventions = matrix(vapply(data$targeted, `%in%`, rows > 0, x = rows), length(rows))
   )
 }
 
@@ -114,13 +144,27 @@ takes_numbers_as_categories <- function(frame, numbers) {
   if (length(many) > 0) {
     raise_message("amounts", c(
       "The numeric columns are taken as amounts, since {.field {many}} {?has/have} many values.",
-      i = "Pass {.code numbers = \"categories\"} if they are codes."
+      i = "Convert any that hold codes with {.fn factor}, or pass {.code numbers = \"categories\"}."
     ))
   }
   length(many) == 0
 }
 
-read_dag_or_class <- function(dag, call = caller_env()) {
+# The DAG, with a flag for each node that is `exogenous`. A fit's graphs put those in tier 0.
+checked_dag <- function(x, exogenous, call) {
+  dag <- read_dag_or_class(x, call)
+  if (is.null(exogenous) && inherits(x, "exactmarkov_graph")) {
+    exogenous <- x$nodes[x[["tier"]] == 0]
+  }
+  dag$exogenous <- exogenous_flags(exogenous, dag$nodes, call)
+  children <- dag$nodes[dag$exogenous & colSums(dag$adjacency) > 0]
+  if (length(children) > 0) {
+    raise_error("graph", "{.field {children}} {?is/are} exogenous, but {?has/have} parents.", call)
+  }
+  dag
+}
+
+read_dag_or_class <- function(dag, call) {
   if (!inherits(dag, "exactmarkov_class")) {
     return(read_dag(dag, call = call))
   }
@@ -138,7 +182,7 @@ warn_of_powerless_tests <- function(nodes, pairwise) {
   if (length(nodes) > 0) {
     raise_warning("constant", c(
       "The data are too sparse for a test of {.field {unique(nodes)}} to detect anything.",
-      i = if (!pairwise) "Use {.code pairwise = TRUE} to test one variable at a time."
+      i = if (isFALSE(pairwise)) "Use {.code pairwise = TRUE} to test one variable at a time."
     ))
   }
 }

@@ -106,11 +106,3 @@ class_member <- function(graph) {
   position <- order(rev(call_core(cpp_peel_sinks, graph)))
   graph & outer(position, position, "<")
 }
-
-# Whether a directed path leads from the row's node to the column's.
-dag_reach <- function(dag) {
-  for (node in sinks_first(dag)) {
-    dag[node, ] <- dag[node, ] | colSums(dag[dag[node, ], , drop = FALSE]) > 0
-  }
-  dag
-}

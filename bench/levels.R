@@ -9,7 +9,7 @@ bench_levels <- function(paths) {
     prior_coverage("the same data, standardised", gaussian_from_prior, score_bge(), target = NA),
     prior_coverage("BDeu, iss = 1", function(dag) tables_from_prior(dag, 1), score_bdeu(1)),
     prior_coverage("BDeu, iss = 10", function(dag) tables_from_prior(dag, 10), score_bdeu(10)),
-    check_levels(50), check_levels(300)
+    check_levels(50), check_levels(300), curved_levels(1000)
   )
 }
 
@@ -87,13 +87,43 @@ check_levels <- function(rows, repeats = 500) {
       number = signal + stats::rnorm(rows), kind = letters[max.col(utilities)],
       skewed = signal + stats::rexp(rows), flag = signal + stats::rlogis(rows) > 1
     )
-    found <- suppressWarnings(dag_check(dag, data), "exactmarkov_warning")
+    found <- suppressWarnings(dag_check(dag, data, pairwise = FALSE), "exactmarkov_warning")
     found$p.value[match(c("number", "skewed", "kind", "flag"), found$node)]
   })
-  tests <- c("F, normal errors", "F, skewed errors", "score, three levels", "score, two levels")
+  tests <- c(
+    paste0(if (rows < 100) "F" else "robust", c(", normal errors", ", skewed errors")),
+    "score, three levels", "score, two levels"
+  )
   figure(
     sprintf("Rejections at 0.05, %d rows: %s", rows, tests), rowMeans(p < 0.05, na.rm = TRUE),
     "share",
     sprintf("%.3f at 0.01; %d data sets", rowMeans(p < 0.01, na.rm = TRUE), rowSums(!is.na(p)))
+  )
+}
+
+# Two children of the same two parents, which are independent given them.
+curved_levels <- function(rows, repeats = 100) {
+  dag <- expand.grid(from = c("x", "z"), to = c("a", "b"))
+  children <- list(
+    curves = function(x, z) sin(1.5 * x) + abs(z) + stats::rnorm(rows),
+    products = function(x, z) x + z + x * z + stats::rnorm(rows),
+    skew = function(x, z) exp(0.5 * (x + z + stats::rnorm(rows))),
+    spread = function(x, z) z + stats::rnorm(rows, sd = exp(x / 2)),
+    tails = function(x, z) x + z + stats::rt(rows, 4)
+  )
+  rates <- vapply(children, function(child) {
+    rowMeans(replicate(repeats, {
+      x <- stats::rnorm(rows)
+      z <- stats::runif(rows, -2, 2)
+      data <- data.frame(x, z, a = child(x, z), b = child(x, z))
+      vapply(c(FALSE, TRUE), function(linear) {
+        found <- dag_check(dag, data, linear = linear, exogenous = c("x", "z"))
+        found$p.value[1] < 0.05
+      }, TRUE)
+    }))
+  }, numeric(2))
+  figure(
+    sprintf("Rejections at 0.05, %d rows: robust, %s", rows, names(children)), rates[1, ], "share",
+    sprintf("%.3f with linear = TRUE; %d data sets", rates[2, ], repeats)
   )
 }

@@ -11,7 +11,10 @@ test_that("the independences are the local Markov ones", {
     join <- function(sets) vapply(sets, paste, "", collapse = "")
     paste0(rows$node, ":", join(rows$independent_of), "|", join(rows$given))
   }
-  expect_equal(text(dag_check(dag, small_survey())), c("a:d|", "b:d|a", "c:ad|b", "d:abc|"))
+  joint <- dag_check(dag, small_survey(), pairwise = FALSE)
+  expect_equal(text(joint), c("a:d|", "b:d|a", "c:ad|b", "d:abc|"))
+  both <- dag_check(dag, small_survey(40), draws = 100)
+  expect_equal(text(both)[3:9], c("c:a|b", "c:d|b", "c:ad|b", "d:a|", "d:b|", "d:c|", "d:abc|"))
   rows <- dag_check(dag, small_survey(), pairwise = TRUE)
   expect_equal(text(rows), c("a:d|", "b:d|a", "c:a|b", "c:d|b", "d:a|", "d:b|", "d:c|"))
   expect_equal(rows$p.value[5], rows$p.value[1])
@@ -25,13 +28,13 @@ test_that("the tests are Fisher's and the stratified chi-squared", {
   set.seed(2)
   data <- small_survey(30)
   dag <- text_graph("a->b b->c d")
-  rows <- dag_check(dag, data, statistic = "probability")
+  rows <- dag_check(dag, data, statistic = "probability", pairwise = FALSE)
   expect_equal(rows$p.value[1], stats::fisher.test(data$a, data$d)$p.value)
   expect_equal(rows$p.value[4], stats::fisher.test(data$d, do.call(paste, data[1:3]))$p.value)
   pearson <- vapply(split(data, data$b), function(stratum) {
     summary(table(stratum$c, paste(stratum$a, stratum$d)))$statistic
   }, 0)
-  expect_equal(dag_check(dag, data)$statistic[3], sum(pearson))
+  expect_equal(dag_check(dag, data, pairwise = FALSE)$statistic[3], sum(pearson))
 })
 
 test_that("a missing edge is found, and the true DAG and its class pass", {
@@ -61,7 +64,7 @@ test_that("tables, frequencies and cases give one answer", {
 
 test_that("a test without power, and unusable input, are named", {
   data <- data.frame(a = c(1, 1, 2, 2), b = c(1, 2, 1, 2), c = c(1, 2, 2, 1))
-  expect_warning(dag_check(text_graph("a b c"), data), "pairwise")
+  expect_warning(dag_check(text_graph("a b c"), data, pairwise = FALSE), "pairwise")
   expect_error(dag_check(text_graph("a->z"), data), "\"z\"", class = "exactmarkov_error")
   ring <- new_class(c("a", "b"), text_graph("a--b"), NULL, "A conflict.")
   expect_error(dag_check(ring, data), "dag_best", class = "exactmarkov_error_graph")
@@ -100,8 +103,8 @@ test_that("a numeric node gets the F test of its regression", {
     found <- stats::anova(null, stats::update(null, paste(". ~ . +", added), data = rows))[2, ]
     unname(unlist(found[c("F", "Df", "Res.Df", "Pr(>F)")]))
   }
-  found <- function(data, ...) {
-    rows <- suppressWarnings(dag_check(dag, data, ...))
+  found <- function(data, pairwise = FALSE, ...) {
+    rows <- suppressWarnings(dag_check(dag, data, pairwise = pairwise, ...))
     rows <- rows[rows$node == "mpg", ]
     expect_equal(unique(rows$test), "F")
     unname(drop(as.matrix(rows[c("statistic", "df", "df.residual", "p.value")])))
@@ -117,7 +120,7 @@ test_that("a numeric node gets the F test of its regression", {
 test_that("a categorical node among numbers gets Rao's test", {
   data <- transform(infert, case = factor(case), induced = factor(induced))
   rows <- dag_check(text_graph("age->case education->case induced parity"), data,
-    numbers = "amounts", draws = 200
+    numbers = "amounts", draws = 200, pairwise = FALSE, linear = TRUE
   )
   null <- stats::glm(case ~ age + education, stats::binomial(), data, epsilon = 1e-14)
   wanted <- stats::anova(null, stats::update(null, ~ . + induced + parity), test = "Rao")[2, ]
@@ -127,7 +130,7 @@ test_that("a categorical node among numbers gets Rao's test", {
     tolerance = 1e-6
   )
   # With no parents, the statistic is the rows times the share of variance between the levels.
-  rows <- dag_check(text_graph("Sepal.Width Species"), iris)
+  rows <- dag_check(text_graph("Sepal.Width Species"), iris, linear = TRUE)
   expect_equal(rows$test, c("F", "score"))
   expect_equal(rows$statistic[2], 150 * summary(stats::lm(Sepal.Width ~ Species, iris))$r.squared)
 })
@@ -145,7 +148,7 @@ test_that("whole numbers with many values are amounts, and too few rows give no 
   expect_message(rows <- dag_check(dag, attitude), class = "exactmarkov_message_amounts")
   expect_equal(rows$p.value[1], stats::cor.test(attitude$rating, attitude$raises)$p.value)
   expect_warning(
-    rows <- dag_check(text_graph("mpg wt hp drat"), mtcars[2:5, ]),
+    rows <- dag_check(text_graph("mpg wt hp drat"), mtcars[2:5, ], pairwise = FALSE),
     class = "exactmarkov_warning_constant"
   )
   expect_equal(rows$p.value, rep(NA_real_, 4))
