@@ -45,6 +45,22 @@ cpp_dag_layout <- function(tiers, from, to, downward, is_large, session) {
     .Call(`_exactmarkov_cpp_dag_layout`, tiers, from, to, downward, is_large, session)
 }
 
+cpp_search_limits <- function(scoring, constraints, session) {
+    .Call(`_exactmarkov_cpp_search_limits`, scoring, constraints, session)
+}
+
+cpp_pilot <- function(scoring, constraints, is_plain, session) {
+    .Call(`_exactmarkov_cpp_pilot`, scoring, constraints, is_plain, session)
+}
+
+cpp_describe_families <- function(scoring, sets, session) {
+    .Call(`_exactmarkov_cpp_describe_families`, scoring, sets, session)
+}
+
+cpp_share_over_classes <- function(parents, log_odds, seed, session) {
+    .Call(`_exactmarkov_cpp_share_over_classes`, parents, log_odds, seed, session)
+}
+
 cpp_published_posterior <- function(sets, log_weights, options, session) {
     .Call(`_exactmarkov_cpp_published_posterior`, sets, log_weights, options, session)
 }
@@ -69,8 +85,8 @@ cpp_share_with_path <- function(parents) {
     .Call(`_exactmarkov_cpp_share_with_path`, parents)
 }
 
-cpp_local_scores <- function(scoring, required, optional, max_parents, one_by_one, session) {
-    .Call(`_exactmarkov_cpp_local_scores`, scoring, required, optional, max_parents, one_by_one, session)
+cpp_local_scores <- function(scoring, constraints, one_by_one, session) {
+    .Call(`_exactmarkov_cpp_local_scores`, scoring, constraints, one_by_one, session)
 }
 
 cpp_score_triangle <- function(columns, counts, session) {

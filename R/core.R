@@ -43,3 +43,18 @@ require_intact <- function(is_intact) {
     raise_error("input", "The object is damaged: its parts do not fit each other.", NULL)
   }
 }
+
+# Evaluates `code` on a random stream of its own, and leaves the user's as it was.
+with_fixed_seed <- function(code) {
+  state <- globalenv()$.Random.seed
+  on.exit(
+    if (is.null(state)) rm(".Random.seed", envir = globalenv()) else restore_seed(state)
+  )
+  set.seed(1, "Mersenne-Twister", "Inversion", "Rejection")
+  code
+}
+
+restore_seed <- function(state) {
+  env <- globalenv()
+  env$.Random.seed <- state
+}

@@ -144,6 +144,19 @@ count_parent_sets <- function(constraints) {
   fixed <- colSums(constraints$required)
   mapply(
     function(choices, room) sum(choose(choices, 0:room)),
-    colSums(constraints$allowed) - fixed, constraints$max_parents - fixed
+    colSums(constraints$allowed) - fixed, parent_limits(constraints) - fixed
+  )
+}
+
+# Each node's limit. A plan has `limits` of its own where a search set them.
+parent_limits <- function(constraints) {
+  pmin(constraints[["limits"]] %||% rep(Inf, nrow(constraints$allowed)), constraints$max_parents)
+}
+
+# As as_choices() in the core takes them.
+parent_choices <- function(constraints) {
+  list(
+    required = constraints$required, optional = constraints$allowed & !constraints$required,
+    limits = as.integer(parent_limits(constraints))
   )
 }

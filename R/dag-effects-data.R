@@ -82,7 +82,7 @@ problem_with_data <- function(fit, frame, interventions, score, call) {
   problem <- fit$problem
   is_numeric <- vapply(frame$columns, is.numeric, logical(1))
   problem$score <- problem$score %||% if (is.null(score)) {
-    default_score(is_numeric)
+    plain_score(is_numeric)
   } else {
     check_class(score, "exactmarkov_score", "a score such as `score_bge()`", call = call)
   }

@@ -108,17 +108,3 @@ engine_describe <- function(fit) {
 as_probability <- function(x) {
   pmin(pmax(x, 0), 1)
 }
-
-warn_of_parent_limit <- function(fit) {
-  limit <- fit$problem$max_parents
-  at_limit <- vapply(engine_parent_sets(fit), function(node) {
-    sum(node$probability[set_sizes(node$sets) == limit])
-  }, numeric(1))
-  pressed <- fit$nodes[at_limit > 0.5 & colSums(fit$problem$allowed) > limit]
-  if (length(pressed) > 0) {
-    raise_warning("max_parents", c(
-      "{.val {pressed}} probably {?has/have} as many parents as the limit of {limit} allows.",
-      i = "Raise {.arg max_parents} to see whether the answers change."
-    ))
-  }
-}

@@ -104,6 +104,7 @@ describe_posterior <- function(x) {
       }
     ),
     paste("Score:", if (is.null(problem$score)) "read from a file" else format(problem$score)),
+    models_line(x),
     paste0(
       "Prior: ", format(x$prior), "; ",
       if (problem$max_parents >= n - 1) {

@@ -118,16 +118,23 @@ dag_posterior <- function(data, score = NULL, prior = prior_fair(), ..., max_par
   }
   fit_of <- function(plan, share = 1) {
     own_goal <- replace(goal, "time_limit", share * time_limit)
-    fit_by_method(plan, prior, method, settings, own_goal, run)
+    fit_plan(plan, run, function(plan) fit_by_method(plan, prior, method, settings, own_goal, run))
   }
-  fit <- if (is_imputed_data(data)) {
+  if (is_imputed_data(data)) {
     pooled_posterior(data, plan_of, fit_of, call)
   } else {
     fit_of(plan_of(data))
   }
-  if (is.null(score) && !inherits(data, "exactmarkov_local_scores")) {
-    suggest_copula(fit$problem$data)
+}
+
+# All the steps around `engine(plan)`, which gives a fit of the plan's score as it stands.
+fit_plan <- function(plan, run, engine) {
+  if (has_pilot(plan) && is.null(plan$ready) && has_latent_data(plan)) {
+    return(fit_rescaled(plan, run, engine))
   }
-  warn_of_parent_limit(fit)
-  fit
+  fit <- fit_within_limits(prepare_plan(plan, run), engine)
+  if (has_pilot(plan)) {
+    fit <- with_models(fit, run)
+  }
+  if (shares_directions(fit$problem, plan$ready)) with_shared_directions(fit, run) else fit
 }

@@ -17,7 +17,7 @@ edge_signs <- function(fit, graph) {
   )
   is_signed <- vapply(data$columns, function(x) is.ordered(x) || nlevels(x) <= 2, logical(1))
   columns <- lapply(data$columns, function(x) {
-    if (identical(fit$problem$score$name, "copula")) rank(x, na.last = "keep") else x
+    if (is_copula(fit$problem$score)) rank(x, na.last = "keep") else x
   })
   columns[is_signed] <- lapply(columns[is_signed], as.double)
   for (child in which(is_signed & colSums(arrows) > 0)) {

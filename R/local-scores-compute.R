@@ -7,8 +7,8 @@ compute_scores <- function(plan, threads = NULL, progress = FALSE, call = caller
   }
   check_score_memory(plan, call)
   found <- run_core(cpp_local_scores,
-    plan$scoring %||% scoring_data(plan, progress, call), plan$required,
-    plan$allowed & !plan$required, plan$max_parents, is_scored_one_by_one(plan),
+    scoring_data(plan, progress, call), parent_choices(plan),
+    is_scored_one_by_one(plan),
     threads = threads, progress = progress, call = call
   )
   settled <- settle_unscorable(found, plan, call)
@@ -19,11 +19,15 @@ compute_scores <- function(plan, threads = NULL, progress = FALSE, call = caller
 # Batches of families share their work, but hold a set in a machine word and every column at once.
 is_scored_one_by_one <- function(plan) {
   widths <- vapply(plan$data$columns, function(x) max(nlevels(x) - 1, 1), numeric(1))
-  length(widths) > max_summed_nodes || (plan$score$takes == "any" && sum(widths) > 500)
+  !score_traits(plan$score)$has_batches || length(widths) > max_summed_nodes ||
+    (plan$score$takes == "any" && sum(widths) > 500)
 }
 
 # The score and the data, as as_scoring() in the core takes them, once the columns are checked.
 scoring_data <- function(plan, progress, call) {
+  if (!is.null(plan$scoring)) {
+    return(plan$scoring)
+  }
   standard <- scale_columns(plan$data$columns, plan$data$counts, "standard", call)
   check_dependent_columns(standard$columns, plan$data$counts, plan$score, progress, call)
   units <- score_traits(plan$score)$units

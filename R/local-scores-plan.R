@@ -26,6 +26,10 @@ plan_scores <- function(data, score = NULL, max_parents = NULL, forbidden = NULL
       na = rlang::arg_match0(na, c("fail", "drop", "impute"), error_call = call) != "fail",
       keep_levels = check_flag(keep_levels, call = call)
     )
+    if (is.null(data$score) && inherits(score, "exactmarkov_score") && score$traits$has_pilot) {
+      data$directions <- score$parameters$directions
+      given[["score"]] <- FALSE
+    }
     unusable <- names(which(given))
     return(c(plan_restriction(data, unusable, max_parents, constrain, call), memory = memory))
   }
@@ -34,9 +38,9 @@ plan_scores <- function(data, score = NULL, max_parents = NULL, forbidden = NULL
   }
   frame <- dag_frame(data, counts, max_dag_nodes, call, interventions)
   is_numeric <- vapply(frame$columns, is.numeric, logical(1))
-  score <- score %||% default_score(is_numeric)
+  score <- score %||% score_auto()
   base <- score_constraints(score, is_numeric, max_parents, call)
-  plan <- constrain(base)
+  plan <- with_first_limit(constrain(base), is.null(max_parents))
   check_tiers_suit_score(plan, score, is_numeric, call)
   check_level_counts(first_level_counts(frame), plan, score, call)
 
@@ -44,7 +48,10 @@ plan_scores <- function(data, score = NULL, max_parents = NULL, forbidden = NULL
   score <- fit_score_to_data(score, data$columns, plan, call)
   interventions <- read_interventions(interventions, data, call)
   targeted <- interventions$rows %||% rep(list(integer()), length(is_numeric))
-  data <- list(columns = data$columns, counts = data$counts, targeted = targeted)
+  data <- list(
+    columns = data$columns, counts = data$counts, targeted = targeted,
+    prototypes = lapply(frame$columns, function(x) x[0])
+  )
   c(plan, list(
     nodes = names(is_numeric), types = dag_column_types(data$columns), score = score,
     n_observations = sum(data$counts), targets = interventions$targets, data = data,
@@ -109,7 +116,8 @@ check_score_memory <- function(plan, call) {
   ), call)
 }
 
-default_score <- function(is_numeric) {
+# The textbook score for such columns.
+plain_score <- function(is_numeric) {
   if (all(is_numeric)) score_bge() else if (any(is_numeric)) score_mixed() else score_bdeu()
 }
 
@@ -120,7 +128,7 @@ score_constraints <- function(score, is_numeric, max_parents, call) {
   ruled_out <- score$takes == "conditional" & outer(is_numeric, !is_numeric, "&")
   list(
     allowed = !no_edges(nodes) & diag(n) == 0 & !ruled_out, required = no_edges(nodes),
-    max_parents = resolve_max_parents(max_parents, if (n <= 14) Inf else 5, n, call),
+    max_parents = resolve_max_parents(max_parents, Inf, n, call),
     reason = no_numeric_parents,
     notes = "The score rules out every edge from a numeric to a categorical column."[any(ruled_out)]
   )
@@ -148,6 +156,9 @@ fit_score_to_data <- function(score, columns, plan, call) {
     return(fit_copula_to_data(score, columns, call))
   }
   factors <- Filter(is.factor, columns)
+  if (score_traits(score)$has_pilot) {
+    score <- declare_columns(score, columns)
+  }
   if (score$takes == "numeric" && length(factors) > 0) {
     raise_error("column", c(
       "{score$label} needs numbers, but {.field {names(factors)}} {?is/are} categorical.",
@@ -155,7 +166,7 @@ fit_score_to_data <- function(score, columns, plan, call) {
     ), call)
   }
   check_level_counts(vapply(factors, nlevels, integer(1)), plan, score, call)
-  if (score$name == "bge") {
+  if ("alpha_w" %in% names(score$parameters)) {
     n <- length(columns)
     alpha_w <- score$parameters$alpha_w %||% (n + score$parameters$alpha_mu + 1)
     score$parameters$alpha_w <- check_number(alpha_w, above = n + 1, call = call)
@@ -167,11 +178,12 @@ fit_score_to_data <- function(score, columns, plan, call) {
 check_level_counts <- function(levels, plan, score, call) {
   n_nodes <- nrow(plan$allowed)
   largest_family <- utils::head(sort(levels, decreasing = TRUE), plan$max_parents + 1)
-  problem <- if (score$name == "mixed" && n_nodes + sum(levels - 2) > max_mixed_columns) {
-    "With an indicator for each level, the mixed score passes its limit of {max_mixed_columns}
-     columns."
-  } else if (score$name == "mixed" && any(levels > max_mixed_levels)) {
-    "The mixed score takes a column of at most {max_mixed_levels} levels."
+  traits <- score_traits(score)
+  has_indicators <- traits$has_indicators || (traits$has_pilot && length(levels) < n_nodes)
+  problem <- if (has_indicators && n_nodes + sum(levels - 2) > max_mixed_columns) {
+    "With an indicator for each level, this score passes its limit of {max_mixed_columns} columns."
+  } else if (has_indicators && any(levels > max_mixed_levels)) {
+    "Beside numbers, this score takes a column of at most {max_mixed_levels} levels."
   } else if (sum(log10(largest_family)) > 250) {
     "The columns' levels pass the limit of 1e250 combinations."
   }

@@ -76,8 +76,10 @@
 local_scores <- function(data, score = NULL, ..., max_parents = NULL, forbidden = NULL,
                          required = NULL, tiers = NULL, interventions = NULL, counts = NULL,
                          na = c("fail", "drop"), keep_levels = FALSE, memory = NULL,
-                         threads = NULL, progress = interactive(), exogenous = NULL) {
+                         threads = NULL, progress = interactive(), exogenous = NULL,
+                         time_limit = Inf) {
   rlang::check_dots_empty()
+  local_time_limit(time_limit)
   if (identical(na, "impute") || (inherits(score, "exactmarkov_score") && is_copula(score))) {
     raise_error("argument", c(
       "Parent sets have no scores of their own when values are latent.",
@@ -89,7 +91,10 @@ local_scores <- function(data, score = NULL, ..., max_parents = NULL, forbidden 
     data, score, max_parents, forbidden, required, tiers, interventions, counts, na, keep_levels,
     memory, current_env(), exogenous
   )
-  compute_scores(plan, threads, progress, current_env())
+  run <- list(
+    threads = resolve_threads(threads), progress = check_flag(progress), call = current_env()
+  )
+  within_time_limit(compute_scores(prepare_plan(plan, run), threads, progress, run$call))
 }
 
 #' @rdname local_scores

@@ -142,19 +142,23 @@ score_kang <- function() {
 }
 
 # `name` is the constructor's, without "score_". `takes` is "numeric", "categorical", "ordered",
-# "any", or "conditional" for any columns but no edge from a numeric to a categorical one. `...` are
-# the user's parameters. The core gets those, and any that fit_score_to_data() puts in the list
+# "all", "any" for all with categories as indicators, or "conditional" for all but with no edge from
+# a numeric to a categorical column. `...` are the user's parameters.
+# The core gets those, and any that fit_score_to_data() puts in the list
 # `prepared`. Other code asks a score for its `traits`, and never for its name:
 #   core            the class in src/score/scores.cpp
 #   units           the core gets numbers in "standard" units, only "centred", or in their "own"
 #   is_marginal     whether it is a marginal likelihood, and so finite on collinear columns
 #   has_indicators  whether a category is modelled as normal indicators of its levels
+#   has_batches     whether the core can score many families at once
+#   has_pilot       whether it must choose its models from the data first: see R/score-auto.R
+#   is_equivalent   whether Markov equivalent DAGs have the same score
 #   imputation      the models of latent_form() that give this score's posterior with missing
 #                   values. The first that suits the columns is used
 new_score <- function(name, label, takes, ..., traits = list()) {
   defaults <- list(
     core = name, units = "standard", is_marginal = FALSE, has_indicators = FALSE,
-    imputation = character()
+    imputation = character(), has_batches = TRUE, has_pilot = FALSE, is_equivalent = TRUE
   )
   fields <- list(
     name = name, label = label, takes = takes, parameters = list(...),

@@ -162,6 +162,56 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_search_limits
+Rcpp::List cpp_search_limits(const Rcpp::List& scoring, const Rcpp::List& constraints, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_search_limits(SEXP scoringSEXP, SEXP constraintsSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scoring(scoringSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type constraints(constraintsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_search_limits(scoring, constraints, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_pilot
+Rcpp::List cpp_pilot(const Rcpp::List& scoring, const Rcpp::List& constraints, bool is_plain, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_pilot(SEXP scoringSEXP, SEXP constraintsSEXP, SEXP is_plainSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scoring(scoringSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type constraints(constraintsSEXP);
+    Rcpp::traits::input_parameter< bool >::type is_plain(is_plainSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_pilot(scoring, constraints, is_plain, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_describe_families
+Rcpp::List cpp_describe_families(const Rcpp::List& scoring, const Rcpp::List& sets, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_describe_families(SEXP scoringSEXP, SEXP setsSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scoring(scoringSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sets(setsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_describe_families(scoring, sets, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_share_over_classes
+Rcpp::List cpp_share_over_classes(const Rcpp::List& parents, const std::vector<double>& log_odds, double seed, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_share_over_classes(SEXP parentsSEXP, SEXP log_oddsSEXP, SEXP seedSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type parents(parentsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type log_odds(log_oddsSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_share_over_classes(parents, log_odds, seed, session));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_published_posterior
 Rcpp::List cpp_published_posterior(const Rcpp::List& sets, const Rcpp::List& log_weights, const Rcpp::List& options, const Rcpp::List& session);
 RcppExport SEXP _exactmarkov_cpp_published_posterior(SEXP setsSEXP, SEXP log_weightsSEXP, SEXP optionsSEXP, SEXP sessionSEXP) {
@@ -238,17 +288,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_local_scores
-Rcpp::List cpp_local_scores(const Rcpp::List& scoring, const Rcpp::LogicalMatrix& required, const Rcpp::LogicalMatrix& optional, int max_parents, bool one_by_one, const Rcpp::List& session);
-RcppExport SEXP _exactmarkov_cpp_local_scores(SEXP scoringSEXP, SEXP requiredSEXP, SEXP optionalSEXP, SEXP max_parentsSEXP, SEXP one_by_oneSEXP, SEXP sessionSEXP) {
+Rcpp::List cpp_local_scores(const Rcpp::List& scoring, const Rcpp::List& constraints, bool one_by_one, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_local_scores(SEXP scoringSEXP, SEXP constraintsSEXP, SEXP one_by_oneSEXP, SEXP sessionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type scoring(scoringSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::LogicalMatrix& >::type required(requiredSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::LogicalMatrix& >::type optional(optionalSEXP);
-    Rcpp::traits::input_parameter< int >::type max_parents(max_parentsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type constraints(constraintsSEXP);
     Rcpp::traits::input_parameter< bool >::type one_by_one(one_by_oneSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_local_scores(scoring, required, optional, max_parents, one_by_one, session));
+    rcpp_result_gen = Rcpp::wrap(cpp_local_scores(scoring, constraints, one_by_one, session));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -875,13 +923,17 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_effects", (DL_FUNC) &_exactmarkov_cpp_effects, 7},
     {"_exactmarkov_cpp_complete_data", (DL_FUNC) &_exactmarkov_cpp_complete_data, 5},
     {"_exactmarkov_cpp_dag_layout", (DL_FUNC) &_exactmarkov_cpp_dag_layout, 6},
+    {"_exactmarkov_cpp_search_limits", (DL_FUNC) &_exactmarkov_cpp_search_limits, 3},
+    {"_exactmarkov_cpp_pilot", (DL_FUNC) &_exactmarkov_cpp_pilot, 4},
+    {"_exactmarkov_cpp_describe_families", (DL_FUNC) &_exactmarkov_cpp_describe_families, 3},
+    {"_exactmarkov_cpp_share_over_classes", (DL_FUNC) &_exactmarkov_cpp_share_over_classes, 4},
     {"_exactmarkov_cpp_published_posterior", (DL_FUNC) &_exactmarkov_cpp_published_posterior, 4},
     {"_exactmarkov_cpp_fast_posterior", (DL_FUNC) &_exactmarkov_cpp_fast_posterior, 4},
     {"_exactmarkov_cpp_sample_dags", (DL_FUNC) &_exactmarkov_cpp_sample_dags, 6},
     {"_exactmarkov_cpp_largest_part", (DL_FUNC) &_exactmarkov_cpp_largest_part, 3},
     {"_exactmarkov_cpp_project_weights", (DL_FUNC) &_exactmarkov_cpp_project_weights, 3},
     {"_exactmarkov_cpp_share_with_path", (DL_FUNC) &_exactmarkov_cpp_share_with_path, 1},
-    {"_exactmarkov_cpp_local_scores", (DL_FUNC) &_exactmarkov_cpp_local_scores, 6},
+    {"_exactmarkov_cpp_local_scores", (DL_FUNC) &_exactmarkov_cpp_local_scores, 4},
     {"_exactmarkov_cpp_score_triangle", (DL_FUNC) &_exactmarkov_cpp_score_triangle, 3},
     {"_exactmarkov_cpp_standardize", (DL_FUNC) &_exactmarkov_cpp_standardize, 2},
     {"_exactmarkov_cpp_parse_scores", (DL_FUNC) &_exactmarkov_cpp_parse_scores, 2},

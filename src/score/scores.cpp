@@ -4,6 +4,7 @@
 
 namespace exactmarkov::score {
 
+SharedScore auto_score(const Parameters&);
 SharedScore bdeu_score(const Parameters&);
 SharedScore bge_score(const Parameters&);
 SharedScore bic_score(const Parameters&);
@@ -35,7 +36,7 @@ const std::string& Parameters::text(const std::string& name) const { return entr
 
 SharedScore score_named(const std::string& name, const Parameters& parameters) {
   const std::map<std::string, SharedScore (*)(const Parameters&)> scores{
-      {"bdeu", bdeu_score}, {"bge", bge_score},     {"bic", bic_score},
+      {"auto", auto_score}, {"bdeu", bdeu_score}, {"bge", bge_score},     {"bic", bic_score},
       {"kang", kang_score}, {"mixed", mixed_score},
   };
   return entry(scores, name)(parameters);

@@ -41,6 +41,17 @@ std::vector<double> with_each(const score::FamilyScore& score, Node node, std::v
   return scores;
 }
 
+// Parents beyond the best set come about as a Poisson count with this mean.
+std::size_t spare_parents(double mean) {
+  std::size_t spare = 0;
+  for (double next = mean; next > kMassPastLimit && spare < kMostSpareParents;) {
+    next *= mean / static_cast<double>(++spare + 1);
+  }
+  return spare;
+}
+
+}  // namespace
+
 Explorer scoring_explorer(score::FamilyScore score, Node node, const Candidates& candidates) {
   return [score = std::move(score), node, candidates](NodeSet set, NodeSet /*source*/) {
     const std::vector<Node> parents = candidates.parents(set);
@@ -58,17 +69,6 @@ Explorer scoring_explorer(score::FamilyScore score, Node node, const Candidates&
     return found;
   };
 }
-
-// Parents beyond the best set come about as a Poisson count with this mean.
-std::size_t spare_parents(double mean) {
-  std::size_t spare = 0;
-  for (double next = mean; next > kMassPastLimit && spare < kMostSpareParents;) {
-    next *= mean / static_cast<double>(++spare + 1);
-  }
-  return spare;
-}
-
-}  // namespace
 
 void rank_by(const std::vector<Node>& optional, const std::vector<double>& merits,
              std::vector<std::size_t>& ranks) {

@@ -24,6 +24,9 @@ Ranks rank_parents(const score::OnDemand& scores, const score::Choices& choices,
 std::vector<Candidates> best_ranked(const Ranks& ranks, const score::Choices& choices,
                                     std::size_t most);
 
+// Scores each set next to an explored one.
+Explorer scoring_explorer(score::FamilyScore score, Node node, const Candidates& candidates);
+
 struct Found {
   std::vector<Candidates> candidates;
   std::vector<Order> orders;  // best first

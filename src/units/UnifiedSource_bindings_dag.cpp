@@ -6,6 +6,7 @@
 #include "bindings/dag/effects.cpp"
 #include "bindings/dag/latent.cpp"
 #include "bindings/dag/layout.cpp"
+#include "bindings/dag/pilot.cpp"
 #include "bindings/dag/posterior.cpp"
 #include "bindings/dag/project.cpp"
 #include "bindings/dag/score.cpp"

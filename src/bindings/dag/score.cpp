@@ -46,30 +46,6 @@ score::Rows as_rows(const Rcpp::IntegerVector& counts) {
   return rows;
 }
 
-score::Parameters as_parameters(const Rcpp::List& values, std::size_t variables) {
-  score::Parameters parameters{variables, {}, {}};
-  if (values.size() == 0) return parameters;
-  for (const std::string& name : Rcpp::as<std::vector<std::string>>(values.names())) {
-    SEXP value = values[name];
-    if (TYPEOF(value) == STRSXP) {
-      parameters.texts[name] = Rcpp::as<std::string>(value);
-    } else if (Rf_isNull(value) == FALSE) {
-      parameters.vectors[name] = Rcpp::as<std::vector<double>>(value);
-    }
-  }
-  return parameters;
-}
-
-// How many optional parents each node may have.
-std::vector<std::size_t> rooms(const std::vector<std::vector<Node>>& required, int max_parents) {
-  std::vector<std::size_t> result;
-  for (const std::vector<Node>& parents : required) {
-    require_intact(static_cast<int>(parents.size()) <= max_parents);
-    result.push_back(static_cast<std::size_t>(max_parents) - parents.size());
-  }
-  return result;
-}
-
 Rcpp::List listed(const Rcpp::List& sets, const Rcpp::List& log_scores) {
   return Rcpp::List::create(Rcpp::Named("sets") = sets, Rcpp::Named("log_scores") = log_scores);
 }
@@ -117,7 +93,7 @@ Rcpp::List score_one_by_one(const Scoring& scoring, const score::Choices& choice
 
 }  // namespace
 
-Scoring as_scoring(const Rcpp::List& scoring) {
+score::Data as_data(const Rcpp::List& scoring) {
   const Rcpp::IntegerVector counts = scoring["counts"];
   score::Data data{
       as_columns(scoring["columns"], scoring["log_scales"], scoring["centres"], counts.size()),
@@ -130,8 +106,42 @@ Scoring as_scoring(const Rcpp::List& scoring) {
       last = place;
     }
   }
-  const score::Parameters parameters = as_parameters(scoring["parameters"], data.columns.size());
-  return {score::score_named(Rcpp::as<std::string>(scoring["name"]), parameters), std::move(data)};
+  return data;
+}
+
+score::Parameters as_parameters(const Rcpp::List& scoring) {
+  const Rcpp::List values = scoring["parameters"];
+  score::Parameters parameters{static_cast<std::size_t>(Rf_xlength(scoring["columns"])), {}, {}};
+  if (values.size() == 0) return parameters;
+  for (const std::string& name : Rcpp::as<std::vector<std::string>>(values.names())) {
+    SEXP value = values[name];
+    if (TYPEOF(value) == STRSXP) {
+      parameters.texts[name] = Rcpp::as<std::string>(value);
+    } else if (Rf_isNull(value) == FALSE) {
+      parameters.vectors[name] = Rcpp::as<std::vector<double>>(value);
+    }
+  }
+  return parameters;
+}
+
+Scoring as_scoring(const Rcpp::List& scoring) {
+  score::Data data = as_data(scoring);
+  return {score::score_named(Rcpp::as<std::string>(scoring["name"]), as_parameters(scoring)),
+          std::move(data)};
+}
+
+score::Choices as_choices(const Rcpp::List& constraints, std::size_t nodes) {
+  score::Choices choices{column_members(constraints["required"], nodes),
+                         column_members(constraints["optional"], nodes),
+                         {}};
+  const Rcpp::IntegerVector limits = constraints["limits"];
+  require_intact(static_cast<std::size_t>(limits.size()) == nodes);
+  for (const int limit : limits) {
+    const std::size_t required = choices.required[choices.room.size()].size();
+    require_intact(static_cast<int>(required) <= limit);
+    choices.room.push_back(static_cast<std::size_t>(limit) - required);
+  }
+  return choices;
 }
 
 std::vector<std::vector<Node>> column_members(const Rcpp::LogicalMatrix& edges, std::size_t nodes) {
@@ -149,19 +159,17 @@ std::vector<std::vector<Node>> column_members(const Rcpp::LogicalMatrix& edges, 
 
 }  // namespace exactmarkov
 
-// The matrices are from-by-to. `one_by_one` scores as a chain does, and serves any width.
+// `one_by_one` scores as a chain does, and serves any width.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_local_scores(const Rcpp::List& scoring, const Rcpp::LogicalMatrix& required,
-                            const Rcpp::LogicalMatrix& optional, int max_parents, bool one_by_one,
-                            const Rcpp::List& session) {
+Rcpp::List cpp_local_scores(const Rcpp::List& scoring, const Rcpp::List& constraints,
+                            bool one_by_one, const Rcpp::List& session) {
   using namespace exactmarkov;
   const Scoring given = as_scoring(scoring);
   const std::size_t n = given.data.columns.size();
-  score::Choices choices{column_members(required, n), column_members(optional, n), {}};
-  choices.room = rooms(choices.required, max_parents);
+  const score::Choices choices = as_choices(constraints, n);
   if (one_by_one) return score_one_by_one(given, choices, session);
-  return score_in_batches(given, column_words(required, n), column_words(optional, n), choices.room,
-                          session);
+  return score_in_batches(given, column_words(constraints["required"], n),
+                          column_words(constraints["optional"], n), choices.room, session);
 }
 
 // The triangular factor of the centred columns, with factors as indicators, and each one's width.

@@ -1,0 +1,215 @@
+#include "auto/explorer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace exactmarkov::automatic {
+namespace {
+
+// A set whose forecast rests on a screen is fitted if it comes within this much of being worth it.
+constexpr double kBenefitOfDoubt = 3;
+
+// Screens of parents outside a set count this many times their gain.
+constexpr double kOptimismOutside = 1.3;
+
+double best_profit(const std::vector<forms::Offer>& offers) {
+  double best = 0;
+  for (const forms::Offer& offer : offers) best = std::max(best, offer.profit);
+  return best;
+}
+
+bool is_least_squares(const forms::Likelihood& likelihood, const forms::Form& form) {
+  return likelihood.family() == forms::Family::normal && !likelihood.has_intervals() &&
+         std::all_of(form.begin(), form.end(),
+                     [](const forms::Term& term) { return term.is_in_slopes(); });
+}
+
+}  // namespace
+
+RowExplorer::RowExplorer(const Context& context, Node node, search::Candidates candidates,
+                         const Monitor& monitor)
+    : context_(context),
+      node_(node),
+      candidates_(std::move(candidates)),
+      fitter_(context, node, monitor),
+      scorer_(context),
+      solver_(*context.lines),
+      places_(places_of_lines(*context.lines, candidates_.optional)) {}
+
+const search::Exploration& RowExplorer::explore(NodeSet set, NodeSet source) {
+  const auto near = explored_.find(source);
+  const NodeFit* const start = near == explored_.end() ? nullptr : &near->second.fit;
+  const auto [entry, is_new] = explored_.try_emplace(set);
+  Explored& own = entry->second;
+  if (!is_new) return own.exploration;
+  const std::vector<Node> parents = candidates_.parents(set);
+  own.fit = fitter_.fit(parents, start);
+  own.exploration.score = scorer_.best_table(node_, parents).score;
+  own.anchor.score = own.fit.score;
+  if (!std::isfinite(own.fit.score)) return own.exploration;
+
+  forms::Regression& regression = fitter_.regression(own.fit.best);
+  const forms::Screen screen(regression, own.fit.fit(), fitter_.prices(), kOptimismOutside);
+  own.anchor = {set,
+                own.fit.score,
+                fitter_.slopes(own.fit),
+                is_least_squares(regression.likelihood(), own.fit.fit().form),
+                fitter_.describe(own.fit),
+                statistics(screen.residuals())};
+  own.exploration.score = std::max(
+      own.exploration.score, own.fit.score - fitter_.price_of_lines(parents, own.anchor.slopes));
+  foresee_smaller(own);
+  if (size_of(set) < candidates_.room) foresee_larger(screen, own);
+  if (set == 0 && candidates_.room > 1) foresee_pairs(screen, own);
+  for (forms::Fit& fit : own.fit.fits) fit.information = forms::Symmetric();
+  return own.exploration;
+}
+
+std::vector<double> RowExplorer::statistics(const forms::Residuals& residuals) const {
+  const forms::Covariates& covariates = context_.covariates;
+  const forms::Factor factor(residuals.slope_information);
+  const std::size_t slopes = residuals.slope_information.size;
+  forms::ColumnList columns;
+  for (const Node other : candidates_.optional) {
+    for (std::size_t j = 0; j < covariates.basis(other).lines(); ++j) {
+      columns.push_back(covariates.column(other, j));
+    }
+  }
+  std::vector<double> result(slopes * columns.size());
+  std::vector<double> scores(slopes);
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    for (std::size_t k = 0; k < slopes; ++k) {
+      scores[k] = forms::dot(columns[j], residuals.scores[k].data(), covariates.rows());
+    }
+    scores = factor.forward(std::move(scores));
+    for (std::size_t k = 0; k < slopes; ++k) result[k * columns.size() + j] = scores[k];
+  }
+  return result;
+}
+
+double RowExplorer::with_lines(const Anchor& anchor, NodeSet set) {
+  std::vector<Node> parents = candidates_.parents(anchor.set);
+  for (const std::size_t place : Members(set & ~anchor.set)) {
+    parents.push_back(candidates_.optional[place]);
+  }
+  solver_.set(node_, parents);
+  const double observations = context_.lines->observations(node_);
+  return std::max(scorer_.best_table(node_, parents).score,
+                  anchor.score - fitter_.price_of_lines(parents, anchor.slopes) +
+                      gain_of_lines(anchor, solver_, places_, observations, scratch_));
+}
+
+void RowExplorer::foresee_larger(const forms::Screen& screen, Explored& explored) {
+  const NodeSet set = explored.anchor.set;
+  const std::vector<Node> parents = candidates_.parents(set);
+  for (const std::size_t place : Members(first_nodes(candidates_.optional.size()) & ~set)) {
+    std::vector<forms::Offer> offers;
+    screen.offer_for(candidates_.optional[place], parents, offers);
+    const double profit = best_profit(offers);
+    const NodeSet larger = set | singleton(place);
+    const double score = with_lines(explored.anchor, larger);
+    explored.exploration.neighbours.push_back(
+        {larger, profit > 0 ? score + profit + kBenefitOfDoubt : score});
+    for (const forms::Offer& offer : offers) {
+      explored.structure = std::max(explored.structure, screen.sober_profit(offer));
+    }
+  }
+}
+
+// Two parents can matter through their product alone.
+void RowExplorer::foresee_pairs(const forms::Screen& screen, Explored& explored) {
+  const std::vector<Node>& optional = candidates_.optional;
+  std::vector<Node> earlier;
+  for (std::size_t place = 0; place < optional.size(); ++place) {
+    std::vector<forms::Offer> offers;
+    screen.offer_products(optional[place], earlier, offers);
+    earlier.push_back(optional[place]);
+    for (const forms::Offer& offer : offers) {
+      const Node other = offer.term.first == optional[place] ? offer.term.second : offer.term.first;
+      const auto found = std::find(optional.begin(), optional.end(), other) - optional.begin();
+      const NodeSet pair = singleton(place) | singleton(static_cast<std::size_t>(found));
+      explored.exploration.neighbours.push_back(
+          {pair, with_lines(explored.anchor, pair) + offer.profit});
+      explored.structure = std::max(explored.structure, screen.sober_profit(offer));
+    }
+  }
+}
+
+// A Wald statistic W stands for the likelihood ratio n log(1 + W / n), as it does in least squares.
+void RowExplorer::foresee_smaller(Explored& explored) {
+  const forms::Fit& fit = explored.fit.fit();
+  const forms::Layout layout = fitter_.regression(explored.fit.best).likelihood().layout();
+  const forms::Symmetric covariance = forms::Factor(fit.information).inverse();
+  const double n = context_.lines->observations(node_);
+  const auto loss_without = [&](const auto& is_dropped) {
+    const double wald = wald_loss(fit, covariance, [&](const forms::Slot& slot) {
+      return slot.term != forms::Slot::kAlways && is_dropped(fit.form[slot.term]);
+    });
+    double loss = n / 2 * std::log1p(2 * wald / n);
+    for (const forms::Term& term : fit.form) {
+      if (is_dropped(term) && term.shape != forms::Shape::line) {
+        loss -= price_of(term, layout, fitter_.prices());
+      }
+    }
+    return loss;
+  };
+  explored.structure = loss_without([](const forms::Term& term) {
+    return term.shape != forms::Shape::line && term.shape != forms::Shape::noise;
+  });
+  for (const std::size_t place : Members(explored.anchor.set)) {
+    const NodeSet smaller = explored.anchor.set & ~singleton(place);
+    const std::vector<Node> parents = candidates_.parents(smaller);
+    const double loss = loss_without(
+        [&](const forms::Term& term) { return term.has(candidates_.optional[place]); });
+    const double score = explored.fit.score - loss - fitter_.price_of_lines(parents, layout.slopes);
+    explored.exploration.neighbours.push_back(
+        {smaller, std::max(score, scorer_.best_table(node_, parents).score)});
+  }
+}
+
+Evidence RowExplorer::evidence(NodeSet set) {
+  explore(0, 0);
+  explore(set, 0);
+  const Explored& own = explored_.at(set);
+  const std::vector<Node> parents = candidates_.parents(set);
+  if (!std::isfinite(own.fit.score)) return {0, 0, 0};
+  const std::size_t slopes = fitter_.regression(0).likelihood().layout().slopes;
+  const auto plain = [&](const std::vector<Node>& members) {
+    const double price = fitter_.price_of_lines(members, slopes);
+    return price == HUGE_VAL ? own.fit.score : fitter_.plain_score(members) - price;
+  };
+  const double with_lines = plain(parents);
+  const double shape =
+      own.fit.score - fitter_.price_of_lines(parents, own.anchor.slopes) - with_lines;
+  const bool has_no_order = own.anchor.slopes > slopes;
+  return {set == 0 ? 0 : with_lines - plain(candidates_.required), shape,
+          std::max(own.structure, has_no_order ? shape : 0)};
+}
+
+NodeSettings RowExplorer::settings() const {
+  NodeSettings settings{candidates_.required, candidates_.optional, {}};
+  for (const auto& [set, own] : explored_) {
+    if (std::isfinite(own.anchor.score)) settings.anchors.push_back(own.anchor);
+  }
+  std::stable_sort(settings.anchors.begin(), settings.anchors.end(),
+                   [](const Anchor& a, const Anchor& b) { return a.score > b.score; });
+  return settings;
+}
+
+std::vector<double> promise_beyond_lines(const Context& context, Node node,
+                                         const std::vector<Node>& others, const Monitor& monitor) {
+  NodeFitter fitter(context, node, monitor);
+  const forms::Fit alone = fitter.regression(0).fit({}, nullptr);
+  const forms::Screen screen(fitter.regression(0), alone, fitter.prices(), 1);
+  std::vector<double> profits;
+  for (const Node other : others) {
+    monitor.check();
+    std::vector<forms::Offer> offers;
+    screen.offer_for(other, {}, offers);
+    profits.push_back(best_profit(offers));
+  }
+  return profits;
+}
+
+}  // namespace exactmarkov::automatic

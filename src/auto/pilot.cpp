@@ -1,0 +1,327 @@
+#include "auto/pilot.h"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <numeric>
+#include <utility>
+
+#include "auto/explorer.h"
+#include "auto/latent.h"
+#include "auto/scales.h"
+#include "auto/weights.h"
+
+namespace exactmarkov::automatic {
+namespace {
+
+// Past this many columns of lines, categorical data get tables alone.
+constexpr std::size_t kMostLines = 4000;
+
+// In data up to this wide, every node is a candidate of every other, and all are fitted to the rows
+// if any is. In wider data a node has so many candidates, and is fitted only if it shows a need.
+constexpr std::size_t kMostNarrow = 32;
+constexpr std::size_t kWideCandidates = 24;
+
+// The nodes fit about this many rows in all, but each fits a number of sets within these bounds.
+constexpr double kRowsToFit = 2e7;
+constexpr double kLeastSets = 40;
+constexpr double kMostSets = 600;
+
+// A fit to fewer rows costs as much as one to this many.
+constexpr double kLeastRowsOfFit = 500;
+
+// The latent reading of ratings must win by this much if they are few, and may lose by as much if
+// they are most of the columns.
+constexpr double kLatentMargin = 5;
+
+// It is dropped if the variables count as less than this share of the observations, or if curves
+// and the like gain more than this share of what the lines do.
+constexpr double kLeastLatentShare = 0.1;
+constexpr double kMostLatentStructure = 0.3;
+
+class PilotRun {
+ public:
+  PilotRun(const Variables& variables, const score::Choices& choices, Settings settings,
+           const Workers& workers)
+      : variables_(variables),
+        choices_(choices),
+        workers_(workers),
+        context_(variables, std::move(settings), workers),
+        // About as many terms are screened as there are pairs of nodes.
+        threshold_(2 * std::log(static_cast<double>(variables.size()))) {}
+
+  Pilot run(bool is_plain) {
+    const std::size_t n = variables_.size();
+    const std::size_t discrete = count([](const Variable& v) { return v.is_discrete(); });
+    std::size_t lines = 0;
+    for (const Variable& own : variables_.all) {
+      lines += own.kind == Kind::categorical ? own.tally->size() - 1 : 1;
+    }
+    if (discrete == n) choose_tables(is_plain);
+    if (discrete == n && lines > kMostLines) return finish(context_);
+    const search::Found tabled = found_;
+    context_.make_covariates(true, workers_);
+    context_.make_lines(workers_);
+    const bool has_ratings = count([](const Variable& v) { return v.is_rating(); }) > 0;
+    std::unique_ptr<Context> latent;
+    if (discrete < n || has_ratings) {
+      const std::vector<double> iss = context_.settings.iss;
+      context_.set_tables({}, workers_);
+      found_ = search::search_briefly(context_.on_demand(), choices_, workers_);
+      if (has_ratings) latent = better_latent_reading();
+      context_.set_tables(iss, workers_);
+    }
+    if (discrete == n && !latent) found_ = tabled;
+    make_explorers();
+    if (discrete == n && !has_ratings) return with_regressions_for_tables(is_plain);
+    check_families();
+    if (latent &&
+        total(&Evidence::structure) < kMostLatentStructure * total(&Evidence::lines) + threshold_) {
+      return finish(*latent);
+    }
+    const auto is_clear = [&](const Evidence& own) { return own.structure > threshold_; };
+    has_structure_ = std::any_of(evidence_.begin(), evidence_.end(), is_clear);
+    if (is_plain || (discrete == 0 && !has_structure_)) return finish(context_);
+    if (discrete > 0) {
+      const double iss =
+          discrete == n ? context_.settings.iss[0] : best_iss(variables_, found_, workers_);
+      const double larger = larger_iss(variables_, iss);
+      context_.set_tables(larger > 0 ? std::vector{iss, larger} : std::vector{iss}, workers_);
+      make_explorers();
+    }
+    std::vector<bool> is_fitted(n);
+    for (std::size_t node = 0; node < n; ++node) {
+      is_fitted[node] = n <= kMostNarrow || variables_[node].is_discrete() ||
+                        std::max(evidence_[node].shape, evidence_[node].structure) > 0;
+    }
+    fit_rows(is_fitted);
+    return finish(context_);
+  }
+
+ private:
+  template <class Test>
+  std::size_t count(const Test& test) const {
+    return static_cast<std::size_t>(
+        std::count_if(variables_.all.begin(), variables_.all.end(), test));
+  }
+
+  double total(double Evidence::*part) const {
+    double sum = 0;
+    for (const Evidence& own : evidence_) sum += std::max(own.*part, 0.0);
+    return sum;
+  }
+
+  Pilot finish(const Context& context) {
+    std::vector<std::size_t> limits = parent_limits(context.on_demand(), found_, workers_);
+    return {context.settings, std::move(found_), std::move(limits), has_structure_};
+  }
+
+  // A second weight breaks equivalence, so it must find a clearly better graph.
+  void choose_tables(bool is_plain) {
+    const auto search_with = [&](const std::vector<double>& iss) {
+      context_.set_tables(iss, workers_);
+      return search::search_briefly(context_.on_demand(), choices_, workers_);
+    };
+    found_ = search_with({first_iss(variables_)});
+    const double iss = best_iss(variables_, found_, workers_);
+    if (iss != context_.settings.iss[0]) found_ = search_with({iss});
+    const double larger = larger_iss(variables_, iss);
+    if (larger == 0 || is_plain) return;
+    search::Found other = search_with({iss, larger});
+    if (other.orders[0].score > found_.orders[0].score + threshold_ &&
+        edges(other) > edges(found_)) {
+      found_ = std::move(other);
+    } else {
+      context_.set_tables({iss}, workers_);
+    }
+  }
+
+  static std::size_t edges(const search::Found& found) {
+    std::size_t sum = 0;
+    for (const NodeSet set : found.orders[0].sets) sum += size_of(set);
+    return sum;
+  }
+
+  // How far the best graph's score falls short of the likelihood of a complete graph.
+  static double shortfall(const Context& context, const search::Found& found) {
+    const Lines& lines = *context.lines;
+    double complete =
+        -(lines.observations(0) - 1) / 2 * forms::Factor(lines.covariances(0)).log_determinant();
+    for (std::size_t node = 0; node < context.variables.size(); ++node) {
+      complete += lines.constant(static_cast<Node>(node));
+    }
+    return complete - found.orders[0].score;
+  }
+
+  // Each reading fits its own correlations fully with a complete graph. The better one is that
+  // which a sparse graph fits as well.
+  std::unique_ptr<Context> better_latent_reading() {
+    const std::size_t n = variables_.size();
+    const auto& left_out = variables_.coded.left_out;
+    if (std::any_of(left_out.begin(), left_out.end(), [](auto& rows) { return !rows.empty(); })) {
+      return nullptr;
+    }
+    auto latent = std::make_unique<Context>(variables_, context_.settings, workers_);
+    latent->lines = context_.lines;
+    if (!latent->lines->read_as_latent(variables_, 1)) return nullptr;
+    std::vector<std::vector<Node>> parents;
+    for (std::size_t node = 0; node < n; ++node) {
+      parents.push_back(found_.parents(found_.orders[0], node));
+    }
+    const Lines& lines = *latent->lines;
+    const double share = effective_share(variables_, lines.firsts(), lines.covariances(0), parents);
+    if (!(share > kLeastLatentShare)) return nullptr;
+    latent->settings.latent_share = share;
+    latent->lines = context_.lines;
+    latent->lines->read_as_latent(variables_, share);
+    const search::Found found = search::search_briefly(latent->on_demand(), choices_, workers_);
+    const std::size_t ratings = count([](const Variable& v) { return v.is_rating(); });
+    const double margin = ratings >= 3 && 2 * ratings > n ? -kLatentMargin : kLatentMargin;
+    if (shortfall(*latent, found) + margin > shortfall(context_, found_)) return nullptr;
+    return latent;
+  }
+
+  // In wide data the candidates are those that stand out by their lines or beyond them.
+  void make_explorers() {
+    const std::size_t n = variables_.size();
+    if (candidates_.empty() && n > kMostNarrow) {
+      search::Ranks ranks = search::rank_parents(context_.on_demand(), choices_, workers_);
+      parallel_for(n, workers_, [&](std::size_t node, std::size_t) {
+        for (const Node parent : found_.parents(found_.orders[0], node)) ranks[node][parent] = 0;
+        if (variables_[node].is_only_tabled() || !context_.tables.empty()) return;
+        const std::vector<Node>& others = choices_.optional[node];
+        const std::vector<double> promise =
+            promise_beyond_lines(context_, static_cast<Node>(node), others, workers_.monitor);
+        for (std::size_t i = 0; i < others.size(); ++i) {
+          if (promise[i] > 0)
+            ranks[node][others[i]] = std::min<std::size_t>(ranks[node][others[i]], 1);
+        }
+      });
+      candidates_ = search::best_ranked(ranks, choices_, kWideCandidates);
+    } else if (candidates_.empty()) {
+      candidates_ = search::best_ranked({}, choices_, n);
+    }
+    explorers_.clear();
+    explorers_.resize(n);
+  }
+
+  // Made by the one task that works on the node.
+  RowExplorer& explorer(std::size_t node) {
+    if (!explorers_[node]) {
+      explorers_[node] = std::make_unique<RowExplorer>(context_, static_cast<Node>(node),
+                                                       candidates_[node], workers_.monitor);
+    }
+    return *explorers_[node];
+  }
+
+  // Some nodes as a set of one node's candidates.
+  NodeSet as_set(std::size_t node, const std::vector<Node>& members) const {
+    const std::vector<Node>& optional = candidates_[node].optional;
+    NodeSet set = 0;
+    for (std::size_t place = 0; place < optional.size(); ++place) {
+      const bool is_member = std::count(members.begin(), members.end(), optional[place]) > 0;
+      if (is_member) set |= singleton(place);
+    }
+    return set;
+  }
+
+  NodeSet found_set(std::size_t node) const {
+    return as_set(node, found_.parents(found_.orders[0], node));
+  }
+
+  void check_families() {
+    evidence_.assign(variables_.size(), {});
+    workers_.monitor.begin("Checking the plain model", variables_.size());
+    parallel_for(variables_.size(), workers_, [&](std::size_t node, std::size_t) {
+      if (!variables_[node].is_only_tabled()) {
+        const Evidence alone = explorer(node).evidence(0);
+        Evidence& own = evidence_[node] = explorer(node).evidence(found_set(node));
+        own.shape = std::max(own.shape, alone.shape);
+        if (found_set(node) == 0) own.structure = alone.structure;
+      }
+      workers_.monitor.advance();
+    });
+  }
+
+  // A table of many parents has too few rows in each cell. A node gets regressions too if they find
+  // it clearly better parents among the nodes before it.
+  Pilot with_regressions_for_tables(bool is_plain) {
+    const std::size_t n = variables_.size();
+    const std::vector<Node>& order = found_.orders[0].nodes;
+    const std::vector<double> prior = search::fair_prior(n);
+    std::vector<char> wins(n);
+    parallel_for(is_plain ? 0 : n, workers_, [&](std::size_t node, std::size_t) {
+      const std::vector<Node> parents = found_.parents(found_.orders[0], node);
+      if (parents.size() < 2 || variables_[node].is_only_tabled()) return;
+      const double tabled = context_.tables[0].make()(static_cast<Node>(node), parents);
+      const NodeSet earlier =
+          as_set(node, {order.begin(), std::find(order.begin(), order.end(), node)});
+      NodeSet set = found_set(node);
+      search::ScoredSet best{set, explorer(node).explore(set, set).score + prior[parents.size()]};
+      do {
+        set = best.set;
+        for (const search::ScoredSet& next : explorer(node).explore(set, set).neighbours) {
+          if (size_of(next.set) <= size_of(set) || !is_within(next.set, earlier)) continue;
+          const double score = next.score + prior[candidates_[node].parents(next.set).size()];
+          if (score > best.score) best = {next.set, score};
+        }
+      } while (best.set != set);
+      const std::size_t size = candidates_[node].parents(set).size();
+      const double gain =
+          explorer(node).explore(set, set).score + prior[size] - tabled - prior[parents.size()];
+      wins[node] = static_cast<char>(size > parents.size() && gain > threshold_);
+    });
+    if (std::count(wins.begin(), wins.end(), 1) > 0) fit_rows({wins.begin(), wins.end()});
+    return finish(context_);
+  }
+
+  void fit_rows(const std::vector<bool>& is_fitted) {
+    const std::size_t n = variables_.size();
+    const std::vector<double> prior = search::fair_prior(n);
+    std::vector<search::ParentSearch> searches;
+    std::vector<std::size_t> fitted;
+    for (std::size_t node = 0; node < n; ++node) {
+      search::Explorer explore = [this, node](NodeSet set, NodeSet source) {
+        return explorer(node).explore(set, source);
+      };
+      if (is_fitted[node] && !variables_[node].is_only_tabled()) {
+        fitted.push_back(node);
+      } else {
+        explore = scoring_explorer(context_.on_demand().make(), static_cast<Node>(node),
+                                   candidates_[node]);
+      }
+      searches.emplace_back(candidates_[node], explore, prior);
+    }
+    const double rows = std::max(static_cast<double>(variables_.rows()), kLeastRowsOfFit);
+    const double sets =
+        kRowsToFit / rows / static_cast<double>(std::max<std::size_t>(fitted.size(), 1));
+    search::OrderOptions options{
+        {}, 1, 10, static_cast<std::size_t>(std::clamp(sets, kLeastSets, kMostSets)), 0};
+    for (const search::Order& order : found_.orders) options.starts.push_back(order.nodes);
+    found_ = {candidates_, search_orders(searches, options, workers_)};
+    for (const std::size_t node : fitted) context_.settings.nodes[node] = explorer(node).settings();
+  }
+
+  const Variables& variables_;
+  const score::Choices& choices_;
+  const Workers& workers_;
+  Context context_;
+  double threshold_;
+  search::Found found_;
+  std::vector<search::Candidates> candidates_;
+  std::vector<std::unique_ptr<RowExplorer>> explorers_;
+  std::vector<Evidence> evidence_;
+  bool has_structure_ = false;
+};
+
+}  // namespace
+
+Pilot run_pilot(const Variables& variables, const score::Choices& choices, bool is_plain,
+                const Workers& workers) {
+  Settings settings;
+  settings.is_transformed = choose_scales(variables, workers);
+  settings.nodes.resize(variables.size());
+  return PilotRun(variables, choices, std::move(settings), workers).run(is_plain);
+}
+
+}  // namespace exactmarkov::automatic

@@ -1,0 +1,61 @@
+// The columns by which a variable enters another's regression.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "forms/margin.h"
+
+namespace exactmarkov::forms {
+
+// First come the `lines()` columns of the plain model: a number on one scale, or a category's
+// centred indicators of its observed levels but the first. A number then has curves, smoothest
+// first: its other scale, a square and cosines (Eubank and Speckman 1990). They are orthonormal on
+// the data, so any first few are a smooth curve, and they go on as lines beyond the data.
+class Basis {
+ public:
+  Basis() = default;
+
+  // For a category.
+  explicit Basis(const Tally& tally);
+
+  // For a number, whose line is on the `normalising` scale if it `is_transformed`.
+  Basis(const Tally& tally, const std::optional<Scale>& normalising, bool is_transformed);
+
+  std::size_t lines() const { return scales_.empty() ? levels_.size() : 1; }
+  std::size_t size() const { return scales_.empty() ? levels_.size() : kept_.size(); }
+
+  // The line's scale; none for a category.
+  const Scale* scale() const { return scales_.empty() ? nullptr : scales_.data(); }
+
+  // Writes the first `count` columns at these values, one column after another.
+  void expand(const double* values, std::size_t rows, std::size_t count, double* result) const;
+
+ private:
+  static constexpr std::size_t kMostRaw = 10;
+
+  // An orthonormal column is (raw - mean - projections on the earlier columns) / length.
+  struct Step {
+    std::size_t raw;
+    double mean;
+    std::vector<double> projections;
+    double length;
+  };
+
+  // Writes at least the first `count` raw columns at one value.
+  void raw_columns(double value, std::size_t count, double* result) const;
+
+  std::vector<double> levels_;
+  std::vector<double> shares_;
+  std::vector<Scale> scales_;
+  std::size_t smooth_scale_ = 0;
+  // On the smooth scale: the data's range, and the range of the cosines.
+  double least_ = 0;
+  double most_ = 0;
+  double start_ = 0;
+  double end_ = 1;
+  std::vector<Step> kept_;
+};
+
+}  // namespace exactmarkov::forms

@@ -1,0 +1,70 @@
+// The fit of one form, by maximising its likelihood times a weak prior.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "forms/design.h"
+#include "forms/symmetric.h"
+#include "support/monitor.h"
+
+namespace exactmarkov::forms {
+
+struct Fit {
+  Form form;
+  std::vector<Slot> slots;
+  std::vector<double> coefficients;
+  double log_likelihood = 0;  // with the log prior, which is 0 where the coefficients are
+  Symmetric information;
+};
+
+// Each row's score and information for each of the slopes' predictors, and then for any spread.
+struct Residuals {
+  std::vector<std::vector<double>> scores;
+  std::vector<std::vector<double>> weights;
+  Symmetric slope_information;  // summed over the rows
+};
+
+// For one thread. It borrows its arguments.
+class Regression {
+ public:
+  Regression(const Likelihood& likelihood, const Covariates& covariates, const Monitor& monitor);
+
+  const Likelihood& likelihood() const { return likelihood_; }
+  const Covariates& covariates() const { return covariates_; }
+
+  // `near` is a fit of this likelihood whose coefficients are a good start, or null.
+  Fit fit(Form form, const Fit* near);
+
+  // Returns to an earlier fit. The other members refer to the last fit, or to this one.
+  void restore(const Fit& fit);
+
+  Residuals residuals();
+  Evaluator& evaluator() { return *evaluator_; }
+
+ private:
+  // The log prior of a coefficient, with its slope and a positive stand-in for its curvature.
+  struct Prior {
+    double value;
+    double slope;
+    double curvature;
+  };
+
+  Prior prior(const Slot& slot, double coefficient) const;
+  double evaluate(const Design& design, const std::vector<double>& coefficients);
+  std::vector<double> gradient(const Design& design, const std::vector<double>& coefficients);
+  Symmetric information(const Design& design, const std::vector<double>& coefficients);
+  void start(const Design& design, const Fit* near, Fit& fit);
+  bool climb(const Design& design, const std::vector<double>& step, Fit& fit);
+
+  const Likelihood& likelihood_;
+  const Covariates& covariates_;
+  const Monitor& monitor_;
+  Layout layout_;
+  std::unique_ptr<Evaluator> evaluator_;
+  Predictors predictors_;
+  std::vector<double> evaluated_;
+  std::vector<double> scratch_;
+};
+
+}  // namespace exactmarkov::forms

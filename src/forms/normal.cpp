@@ -1,0 +1,418 @@
+// The likelihood of a number: a location, a spread and sinh-arcsinh noise, on some scale.
+#include "support/normal.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "forms/likelihood.h"
+#include "forms/sums.h"
+
+namespace exactmarkov::forms {
+namespace {
+
+constexpr double kEndless = std::numeric_limits<double>::infinity();
+
+// The derivatives of a row's log-likelihood by the location in units of the spread, by the log
+// spread, by the skew and by the log tail parameter.
+using Slopes = std::array<double, 4>;
+
+// The residual r is mapped to the standard normal sinh(d asinh(r / d) - skew), for d = exp(tail).
+class Noise {
+ public:
+  Noise(double skew, double tail) : skew_(skew), d_(std::exp(tail)), per_d_(1 / d_) {}
+
+  double normal(double r) const { return std::sinh(d_ * std::asinh(r * per_d_) - skew_); }
+  double residual(double z) const { return d_ * std::sinh((std::asinh(z) + skew_) * per_d_); }
+
+  // The density is `factor` times the exponential of the result, over the root of 2 pi.
+  double exponent(double r, double& factor, Slopes& slopes) const {
+    const Point at = point(r);
+    const double by_angle = at.sinh / at.cosh - at.sinh * at.cosh;
+    const double bend = r * per_d_ * per_d_ * at.per_root * at.per_root;
+    const double pull = bend - by_angle * at.per_root;
+    slopes = {pull, pull * r - 1, -by_angle, by_angle * at.by_tail + bend * r};
+    factor = at.cosh * at.per_root;
+    return -at.sinh * at.sinh / 2;
+  }
+
+  double probability(double low, double high, Slopes& slopes) const {
+    slopes = {};
+    const auto end = [&](double r, double sign) {
+      if (std::isinf(r)) return r;
+      const Point at = point(r);
+      const double rate = sign * normal_density(at.sinh) * at.cosh;
+      slopes = {slopes[0] - rate * at.per_root, slopes[1] - rate * at.per_root * r,
+                slopes[2] - rate, slopes[3] + rate * at.by_tail};
+      return at.sinh;
+    };
+    const double z_low = end(low, -1);
+    const double probability = normal_between(z_low, end(high, 1));
+    for (double& slope : slopes) slope /= probability;
+    return probability;
+  }
+
+ private:
+  struct Point {
+    double sinh;
+    double cosh;
+    double per_root;  // the angle's derivative by r
+    double by_tail;   // and by the tail parameter
+  };
+
+  Point point(double r) const {
+    const double x = r * per_d_;
+    const double root = std::sqrt(1 + x * x);
+    const double angle = d_ * std::copysign(std::log(std::abs(x) + root), x);
+    const double e = std::exp(angle - skew_);
+    const double shared = 1 / (e * root);
+    const double per_e = shared * root;
+    return {(e - per_e) / 2, (e + per_e) / 2, shared * e, angle - r * shared * e};
+  }
+
+  double skew_;
+  double d_;
+  double per_d_;
+};
+
+// The mean, bent to stay between -2 and 2, so that the cubic in it is bounded.
+struct BentMean {
+  explicit BentMean(double mean) : shrink(1 / std::sqrt(1 + mean * mean / 4)), t(mean * shrink) {}
+
+  double cubic(const double* c) const { return t * (c[0] + t * (c[1] + t * c[2])); }
+  double slope(const double* c) const {
+    return (c[0] + t * (2 * c[1] + t * 3 * c[2])) * shrink * shrink * shrink;
+  }
+
+  double shrink;
+  double t;
+};
+
+struct Interval {
+  double value;
+  double low;
+  double high;
+};
+
+class NormalLikelihood final : public Likelihood {
+ public:
+  NormalLikelihood(const Response& response, const Scale& scale, bool reads_ties, double step)
+      : weights(response.weights), tally_(response.tally), scale_(scale), step_(step) {
+    const Tally& tally = *tally_;
+    for (std::size_t k = 0; reads_ties && k < tally.size(); ++k) {
+      if (!tally.is_heavy(k)) continue;
+      const auto halfway = [&](std::size_t to) {
+        return scale(tally.values[k] + (tally.values[to] - tally.values[k]) / 2);
+      };
+      intervals.push_back({tally.values[k], k == 0 ? -kEndless : halfway(k - 1),
+                           k + 1 == tally.size() ? kEndless : halfway(k + 1)});
+    }
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+      scaled.push_back(scale(response.values[i]));
+      interval_of.push_back(find_interval(response.values[i]));
+      if (interval_of[i] == nullptr) constant += weights[i] * log_constant(response.values[i]);
+    }
+  }
+
+  Family family() const override { return Family::normal; }
+  Layout layout() const override { return {1, true, kNoiseWidth + kSpreadByMeanWidth}; }
+  const Scale* scale() const override { return &scale_; }
+  bool has_intervals() const override { return !intervals.empty() || step_ > 0; }
+  std::vector<double> start() const override { return std::vector<double>(layout().size()); }
+  std::unique_ptr<Evaluator> evaluator() const override;
+
+  double log_density(const double* row, double value) const override {
+    const Law law(row);
+    Slopes unused;
+    if (const Interval* tied = find_interval(value)) {
+      const double p =
+          law.noise.probability(law.standard(tied->low), law.standard(tied->high), unused);
+      return std::log(kStray * kStray + (p > 0 ? p : 0));
+    }
+    const double r = law.standard(scale_(value));
+    double factor = 0;
+    const double usual = std::exp(law.noise.exponent(r, factor, unused)) * factor;
+    const double stray = kStray * 0.7978845608028654 / (1 + r * r);
+    return std::log((1 - kStray) * (usual > 0 ? usual : 0) + stray) - std::log(law.spread) +
+           log_constant(value);
+  }
+
+  double below(const double* row, double value) const override {
+    if (has_floor() && value < tally_->values[0]) return 0;
+    if (has_ceiling() && value >= tally_->values.back()) return 1;
+    const Law law(row);
+    const double top = step_ > 0 ? on_lattice(value - step_ * 0.4999) + step_ / 2 : value;
+    const Interval* tied = find_interval(value);
+    return normal_below(law.noise.normal(law.standard(tied != nullptr ? tied->high : scale_(top))));
+  }
+
+  double quantile(const double* row, double probability) const override {
+    return value_at(Law(row), normal_quantile(probability));
+  }
+
+  // By the trapezoid rule over the normal variable.
+  double mean(const double* row) const override {
+    const Law law(row);
+    if (scale_.is_linear() && !has_intervals() && row[kNoise] == 0) return scale_.inverse(row[0]);
+    constexpr int kPoints = 20;
+    constexpr double kStep = 0.2;
+    double sum = 0;
+    double total = 0;
+    for (int k = -kPoints; k <= kPoints; ++k) {
+      sum += normal_density(k * kStep) * value_at(law, k * kStep, false);
+      total += normal_density(k * kStep);
+    }
+    return sum / total;
+  }
+
+  const std::vector<double>& weights;
+  std::vector<double> scaled;
+  std::vector<Interval> intervals;
+  std::vector<const Interval*> interval_of;
+  double constant = 0;
+
+ private:
+  // In predictions this share of the rows are Cauchy, so that no new value is impossible.
+  static constexpr double kStray = 1e-6;
+
+  struct Law {
+    explicit Law(const double* row)
+        : location(row[0]),
+          spread(std::exp(
+              std::clamp(row[kSpread] + BentMean(row[0]).cubic(row + kSpreadByMean), -25.0, 5.0))),
+          noise(row[kNoise], row[kNoise + 1]) {}
+
+    double standard(double z) const { return (z - location) / spread; }
+
+    double location;
+    double spread;
+    Noise noise;
+  };
+
+  bool has_floor() const {
+    return step_ > 0 || (!intervals.empty() && intervals[0].low == -kEndless);
+  }
+  bool has_ceiling() const { return !intervals.empty() && intervals.back().high == kEndless; }
+
+  double on_lattice(double value) const {
+    return tally_->values[0] + step_ * std::round((value - tally_->values[0]) / step_);
+  }
+
+  double log_constant(double value) const {
+    return kLogNormalConstant + scale_.log_slope(value) + (step_ > 0 ? std::log(step_) : 0);
+  }
+
+  const Interval* find_interval(double value) const {
+    const auto found = std::find_if(intervals.begin(), intervals.end(),
+                                    [&](const Interval& tied) { return tied.value == value; });
+    return found == intervals.end() ? nullptr : &*found;
+  }
+
+  // A transformation's inverse grows so fast that it is held to ten times the data's range.
+  double value_at(const Law& law, double normal, bool is_rounded = true) const {
+    const double z = law.location + law.spread * law.noise.residual(normal);
+    for (const Interval& tied : intervals) {
+      if (is_rounded && z > tied.low && z <= tied.high) return tied.value;
+    }
+    const double least = tally_->values[0];
+    const double most = tally_->values.back();
+    const double reach = scale_.is_linear() ? kEndless : 10 * (most - least);
+    const double value = std::clamp(scale_.inverse(z), has_floor() ? least : least - reach,
+                                    has_ceiling() ? most : most + reach);
+    return is_rounded && step_ > 0 ? on_lattice(value) : value;
+  }
+
+  std::shared_ptr<const Tally> tally_;
+  Scale scale_;
+  double step_;
+};
+
+// The information between two predictors is taken to be that between their Slopes, averaged over
+// the rows, times each one's rate in the row. That is exact unless there are intervals or the
+// spread depends on the mean.
+class NormalEvaluator final : public Evaluator {
+ public:
+  explicit NormalEvaluator(const NormalLikelihood& data)
+      : data_(data), n_(data.weights.size()), residuals_(n_), per_spread_(n_), ones_(n_, 1) {
+    for (std::vector<double>& slopes : slopes_) slopes.resize(n_);
+  }
+
+  double evaluate(const Predictors& predictors) override {
+    predictors_ = &predictors;
+    const double* const constants = predictors.constants.data();
+    cubic_ = constants + kNoiseWidth;
+    has_cubic_ = cubic_[0] != 0 || cubic_[1] != 0 || cubic_[2] != 0;
+    has_noise_ = constants[0] != 0 || constants[1] != 0;
+    has_products_ = has_rates_ = false;
+    double sum = data_.constant + standardise(predictors.regressions[1]);
+    has_shape_slopes_ = has_noise_ || !data_.intervals.empty();
+    if (has_shape_slopes_) {
+      sum += with_noise();
+    } else {
+      for (std::size_t i = 0; i < n_; ++i) {
+        const double r = slopes_[0][i] = residuals_[i];
+        slopes_[1][i] = r * r - 1;
+        sum -= data_.weights[i] * r * r / 2;
+      }
+    }
+    return std::isfinite(sum) ? sum : -kEndless;
+  }
+
+  void score(std::size_t k, double* result) override {
+    if (k >= kNoise && k < kSpreadByMean) need_shape_slopes();
+    const double* const slopes = slopes_[channel(k)].data();
+    const double* const rates = k == 0 ? per_spread_.data() : rate(k);
+    for (std::size_t i = 0; i < n_; ++i) result[i] = data_.weights[i] * slopes[i] * rates[i];
+    if (k > 0 || !has_cubic_) return;
+    for (std::size_t i = 0; i < n_; ++i) result[i] += data_.weights[i] * slopes_[1][i] * tilts_[i];
+  }
+
+  bool information(std::size_t k, std::size_t l, double* result) override {
+    if (k >= kNoise && k < kSpreadByMean) need_shape_slopes();
+    const double common = product(channel(k), channel(l));
+    const double* const first = k == 0 ? per_spread_.data() : rate(k);
+    const double* const second = l == 0 ? per_spread_.data() : rate(l);
+    const bool is_tilted = l == 0 && has_cubic_;
+    if (common == 0 && !is_tilted) return false;
+    for (std::size_t i = 0; i < n_; ++i)
+      result[i] = data_.weights[i] * common * first[i] * second[i];
+    if (!is_tilted) return true;
+    const double by_spread = product(channel(k), 1) * (k == 0 ? 2 : 1);
+    const double square = k == 0 ? product(1, 1) : 0;
+    for (std::size_t i = 0; i < n_; ++i) {
+      result[i] += data_.weights[i] * tilts_[i] * (by_spread * first[i] + square * tilts_[i]);
+    }
+    return true;
+  }
+
+  // Half of Jarque and Bera's statistic. Intervals hide their residuals, so it is always worth a
+  // try.
+  double evidence_of_noise() const override {
+    if (!data_.intervals.empty()) return 1e3;
+    std::array<double, 5> m{};
+    for (std::size_t i = 0; i < n_; ++i) {
+      double term = data_.weights[i];
+      for (double& sum : m) sum += std::exchange(term, term * residuals_[i]);
+    }
+    const double mean = m[1] / m[0];
+    const double variance = m[2] / m[0] - mean * mean;
+    const double third = m[3] / m[0] - 3 * mean * variance - std::pow(mean, 3);
+    const double fourth =
+        m[4] / m[0] - 4 * mean * third - 6 * mean * mean * variance - std::pow(mean, 4);
+    const double excess = fourth / (variance * variance) - 3;
+    return m[0] * (third * third / std::pow(variance, 3) + excess * excess / 4) / 12;
+  }
+
+ private:
+  static std::size_t channel(std::size_t k) { return k >= kSpreadByMean ? kSpread : k; }
+
+  // Returns the log-likelihood's terms in the log spread.
+  double standardise(const std::vector<double>& log_spreads) {
+    const std::vector<double>& means = predictors_->regressions[0];
+    if (has_cubic_) tilts_.resize(n_);
+    double sum = 0;
+    double last = std::numeric_limits<double>::quiet_NaN();
+    double per_spread = 0;
+    for (std::size_t i = 0; i < n_; ++i) {
+      double log_spread = log_spreads[i];
+      if (has_cubic_) {
+        const BentMean bent(means[i]);
+        log_spread += bent.cubic(cubic_);
+        tilts_[i] = bent.slope(cubic_);
+      }
+      if (log_spread != last) per_spread = std::exp(-(last = log_spread));
+      const bool is_used = data_.weights[i] > 0;
+      per_spread_[i] = is_used ? per_spread : 0;
+      residuals_[i] = (data_.scaled[i] - means[i]) * per_spread_[i];
+      if (data_.interval_of[i] == nullptr) sum -= data_.weights[i] * log_spread;
+    }
+    return sum;
+  }
+
+  // Fills in all the Slopes, and returns the rest of the log-likelihood.
+  double with_noise() {
+    const Noise noise(predictors_->constants[0], predictors_->constants[1]);
+    const std::vector<double>& means = predictors_->regressions[0];
+    double sum = 0;
+    LogProduct product;
+    for (std::size_t i = 0; i < n_; ++i) {
+      const double weight = data_.weights[i];
+      Slopes slopes{};
+      double factor = 1;
+      if (const Interval* tied = data_.interval_of[i]; tied == nullptr) {
+        sum += weight * noise.exponent(residuals_[i], factor, slopes);
+      } else if (weight > 0) {
+        factor = noise.probability((tied->low - means[i]) * per_spread_[i],
+                                   (tied->high - means[i]) * per_spread_[i], slopes);
+      }
+      for (std::size_t c = 0; c < slopes.size(); ++c) slopes_[c][i] = slopes[c];
+      product.add(factor, weight);
+    }
+    return sum + product.log();
+  }
+
+  void need_shape_slopes() {
+    if (std::exchange(has_shape_slopes_, true)) return;
+    with_noise();
+  }
+
+  const double* rate(std::size_t k) {
+    if (k < kSpreadByMean) return ones_.data();
+    if (!std::exchange(has_rates_, true)) {
+      powers_.resize(kSpreadByMeanWidth * n_);
+      for (std::size_t i = 0; i < n_; ++i) {
+        const double t = powers_[i] = BentMean(predictors_->regressions[0][i]).t;
+        powers_[n_ + i] = t * t;
+        powers_[2 * n_ + i] = t * t * t;
+      }
+    }
+    return &powers_[(k - kSpreadByMean) * n_];
+  }
+
+  // The mean product of two Slopes. It is known for normal noise, and is otherwise observed.
+  double product(std::size_t a, std::size_t b) {
+    static constexpr std::array<Slopes, 4> kNormal{
+        {{1, 0, 1.3545, 0}, {0, 2, 0, -0.9229}, {1.3545, 0, 2.3443, 0}, {0, -0.9229, 0, 0.6525}}};
+    if (!has_noise_ && data_.intervals.empty()) return kNormal[a][b];
+    if (!std::exchange(has_products_, true)) {
+      const ColumnList columns{slopes_[0].data(), slopes_[1].data(), slopes_[2].data(),
+                               slopes_[3].data()};
+      cross_products(columns, columns, data_.weights.data(), n_, products_.data(), 4);
+      total_ = dot(data_.weights.data(), ones_.data(), n_);
+    }
+    return products_[4 * std::max(a, b) + std::min(a, b)] / total_;
+  }
+
+  const NormalLikelihood& data_;
+  std::size_t n_;
+  const Predictors* predictors_ = nullptr;
+  const double* cubic_ = nullptr;
+  std::vector<double> residuals_;
+  std::vector<double> per_spread_;
+  std::vector<double> ones_;
+  std::vector<double> tilts_;  // the log spread's derivative by the mean
+  std::vector<double> powers_;
+  std::array<std::vector<double>, 4> slopes_;
+  std::array<double, 16> products_{};
+  double total_ = 1;
+  bool has_cubic_ = false;
+  bool has_noise_ = false;
+  bool has_shape_slopes_ = false;
+  bool has_products_ = false;
+  bool has_rates_ = false;
+};
+
+std::unique_ptr<Evaluator> NormalLikelihood::evaluator() const {
+  return std::make_unique<NormalEvaluator>(*this);
+}
+
+}  // namespace
+
+SharedLikelihood normal_likelihood(const Response& response, const Scale& scale, bool reads_ties,
+                                   double step) {
+  return std::make_shared<NormalLikelihood>(response, scale, reads_ties, step);
+}
+
+}  // namespace exactmarkov::forms
