@@ -4,10 +4,21 @@
 dag_diagram_geom <- function() {
   ggplot2::ggproto("GeomDagDiagram", ggplot2::Geom,
     required_aes = c("x", "y", "label"),
-    draw_panel = function(data, panel_params, coord, edges, fills) {
-      nodes <- coord$transform(data, panel_params)
-      grid::gTree(nodes = nodes, edges = edges, fills = fills, cl = "exactmarkov_diagram")
+    default_aes = ggplot2::aes(fill = !!dag_colours[["light"]]),
+    draw_key = function(data, ...) {
+      grid::rectGrob(width = 0.7, height = 0.7, gp = diagram_box_style(data$fill))
+    },
+    draw_panel = function(data, panel_params, coord, edges, is_chosen, is_aside) {
+      nodes <- cbind(coord$transform(data, panel_params), is_chosen, is_aside)
+      grid::gTree(nodes = nodes, edges = edges, cl = "exactmarkov_diagram")
     }
+  )
+}
+
+diagram_box_style <- function(fill, is_chosen = FALSE, is_aside = FALSE) {
+  grid::gpar(
+    col = dag_colours[["dark"]], fill = fill, lwd = ifelse(is_chosen, 2.5, 0.8),
+    lty = ifelse(is_aside, "22", "solid")
   )
 }
 
@@ -21,8 +32,7 @@ makeContent.exactmarkov_diagram <- function(x) {
     if (nrow(x$edges) > 0) diagram_edges(x$edges, boxes, font_size),
     grid::rectGrob(
       inches(boxes$x), inches(boxes$y), inches(boxes$width), inches(boxes$height),
-      gp = grid::gpar(col = dag_colours[["dark"]], fill = x$fills, lwd = 0.8),
-      name = "boxes"
+      gp = diagram_box_style(x$nodes$fill, x$nodes$is_chosen, x$nodes$is_aside), name = "boxes"
     ),
     grid::textGrob(
       x$nodes$label, inches(boxes$x), inches(boxes$y),
@@ -72,7 +82,7 @@ diagram_edges <- function(edges, boxes, font_size) {
   }
   do.call(grid::gList, c(
     lapply(unique(heads), draw),
-    if (!is.null(edges$label)) diagram_numbers(edges, paths, boxes, 0.72 * font_size)
+    if (!all(is.na(edges$label))) diagram_numbers(edges, paths, boxes, 0.72 * font_size)
   ))
 }
 
@@ -92,7 +102,7 @@ diagram_path <- function(from, to, boxes) {
   panel$height <- grid::convertHeight(grid::unit(1, "npc"), "in", TRUE)
   panel[c("x", "y")] <- list(panel$width / 2, panel$height / 2)
   fewest <- Inf
-  for (bend in c(0, outer(c(1, -1), c(0.15, 0.3, 0.45, 0.6, 0.8, 1.1)))) {
+  for (bend in c(0, outer(c(1, -1), c(seq(0.08, 0.64, 0.08), 0.8, 1.1)))) {
     points <- centres[from] + chord * (along + 1i * bend * along * (1 - along))
     covered <- diagram_covers(boxes, points, 0.03)
     hidden <- sum(covered[-c(from, to), ]) + 10 * sum(!diagram_covers(panel, points, -0.05))
@@ -108,12 +118,13 @@ diagram_path <- function(from, to, boxes) {
 # Each number goes to the point of its edge that is clear of the boxes, the numbers placed before it
 # and the other edges, and otherwise nearest the middle.
 diagram_numbers <- function(edges, paths, boxes, font_size) {
-  sizes <- lapply(diagram_text_sizes(edges$label, padding = 0.3), `*`, font_size)
+  labelled <- which(!is.na(edges$label))
+  sizes <- lapply(diagram_text_sizes(paste(edges$label), padding = 0.3), `*`, font_size)
   taken <- as.list(boxes[c("x", "y", "width", "height")])
   others <- unlist(paths)
   owner <- rep(seq_along(paths), lengths(paths))
   places <- complex(length(paths))
-  for (edge in order(lengths(paths))) {
+  for (edge in labelled[order(lengths(paths)[labelled])]) {
     path <- paths[[edge]]
     size <- lapply(sizes, `[`, edge)
     has_head <- c(edges$head_at_from[edge], edges$head_at_to[edge])
@@ -126,11 +137,12 @@ diagram_numbers <- function(edges, paths, boxes, font_size) {
     places[edge] <- points[which.min(clashes)]
     taken <- Map(c, taken, c(Re(places[edge]), Im(places[edge]), size))
   }
+  places <- places[labelled]
   list(
-    grid::rectGrob(Re(places), Im(places), sizes$width, sizes$height,
+    grid::rectGrob(Re(places), Im(places), sizes$width[labelled], sizes$height[labelled],
       default.units = "in", gp = grid::gpar(col = NA, fill = "white"), name = "backdrops"
     ),
-    grid::textGrob(edges$label, Re(places), Im(places),
+    grid::textGrob(edges$label[labelled], Re(places), Im(places),
       default.units = "in", gp = grid::gpar(fontsize = font_size, col = "grey20"), name = "numbers"
     )
   )

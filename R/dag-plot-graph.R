@@ -2,32 +2,34 @@
 
 max_boxed_nodes <- 50
 
-# `x` has the `nodes`, and any of graph_annotations(). `view` comes from neighbourhood().
-plot_dag <- function(x, skeleton, arrows, view, caption) {
+# `x` has the `nodes`, and any of graph_annotations(). `view` comes from neighbourhood(), and
+# `groups` from node_groups().
+plot_dag <- function(x, skeleton, arrows, view, groups, caption) {
   shown <- view$shown
   joined <- intersect(shown, which(rowSums(skeleton) > 0))
-  if (length(shown) > max_boxed_nodes && length(joined) > 0 && length(joined) < length(shown)) {
-    caption <- c(caption, sprintf("Not shown: %d with no edge.", length(shown) - length(joined)))
-    shown <- joined
+  aside <- if (length(joined) > 0) setdiff(shown, joined)
+  shown <- setdiff(shown, aside)
+  if (length(shown) + length(aside) > max_boxed_nodes && length(aside) > 0) {
+    caption <- c(caption, sprintf("Not shown: %d with no edge.", length(aside)))
+    aside <- NULL
   }
   is_large <- length(shown) > max_boxed_nodes
   edges <- drawn_edges(x, skeleton, arrows, shown)
-  tier <- as.integer(factor(x[["tier"]][shown] %||% rep(1, length(shown))))
-  places <- run_core(
-    cpp_dag_layout, tier, edges$from, edges$to, edges$head_at_to & !edges$head_at_from, is_large
-  )
-  nodes <- data.frame(
-    x = places[, 1], y = -places[, 2], label = x$nodes[shown], tier,
-    is_chosen = !view$is_whole & shown %in% view$chosen
-  )
-  has_numbers <- !is_large && !is.null(x$edges) && nrow(edges) <= 50
+  nodes <- place_nodes(x[["tier"]][shown] %||% rep(1, length(shown)), edges, is_large)
+  nodes <- rbind(nodes, place_aside(length(aside), nodes))
+  shown <- c(shown, aside)
+  nodes$label <- x$nodes[shown]
+  nodes$is_chosen <- !view$is_whole & shown %in% view$chosen
+  nodes$group_name <- groups[shown]
+  edges$label <- if (!is_large) edge_labels(edges)
   caption <- c(
-    caption, edge_legend(edges, has_numbers), x$notes, if (is_large) "Pass `node` to see one part."
+    caption, edge_legend(edges, !is_large), if (length(aside) > 0) "Dashed boxes: no edge.", x$notes,
+    if (is_large) "Pass `node` to see one part."
   )
-  layers <- if (is_large) dotted_layers(nodes, edges) else boxed_layers(nodes, edges, has_numbers)
   ggplot2::ggplot(nodes, ggplot2::aes(.data$x, .data$y, label = .data$label)) +
-    tier_bands(nodes) +
-    layers +
+    tier_bands(nodes[!is.na(nodes$tier), ]) +
+    (if (is_large) dotted_layers(nodes, edges) else boxed_layers(nodes, edges)) +
+    group_scale(groups) +
     ggplot2::scale_x_continuous(expand = ggplot2::expansion(add = 1)) +
     ggplot2::scale_y_continuous(expand = ggplot2::expansion(add = 0.5)) +
     ggplot2::labs(
@@ -37,9 +39,53 @@ plot_dag <- function(x, skeleton, arrows, view, caption) {
     ) +
     ggplot2::theme_void() +
     ggplot2::theme(
-      plot.margin = ggplot2::margin(5, 5, 5, 5),
+      plot.margin = ggplot2::margin(5, 5, 5, 5), legend.position = "top",
       plot.caption = ggplot2::element_text(size = 8, colour = "grey30")
     )
+}
+
+place_nodes <- function(tier, edges, is_large) {
+  tier <- as.integer(factor(tier))
+  places <- run_core(
+    cpp_dag_layout, tier, edges$from, edges$to, edges$head_at_to & !edges$head_at_from, is_large
+  )
+  data.frame(x = places[, 1], y = -places[, 2], tier)
+}
+
+# Rows of `n` nodes below those that are `placed`, in the layout's cells, which are 2 wide.
+place_aside <- function(n, placed) {
+  across <- max(diff(range(placed$x)) %/% 2 + 1, ceiling(sqrt(2 * n)))
+  at <- seq_len(n) - 1
+  left <- mean(range(placed$x)) - (min(n, across) - 1)
+  data.frame(
+    x = left + 2 * (at %% across), y = min(placed$y) - 1.2 - 0.8 * (at %/% across),
+    tier = rep(NA_integer_, n)
+  )
+}
+
+# Each node's group as a factor, with NA for none; NULL if there are no groups.
+node_groups <- function(groups, nodes, call = caller_env()) {
+  if (is.null(groups)) {
+    return(NULL)
+  }
+  is_names <- function(x) is.character(x) || is.factor(x)
+  if (!is.list(groups) || !rlang::is_named(groups) || !all(vapply(groups, is_names, TRUE))) {
+    stop_argument(groups, "a named list of character vectors", "groups", call)
+  }
+  members <- lapply(groups, function(x) unique(as.character(x)))
+  listed <- unlist(members, use.names = FALSE)
+  check_known_nodes(listed, nodes, "groups", call)
+  if (anyDuplicated(listed)) {
+    raise_error("argument", "{.field {listed[anyDuplicated(listed)]}} is in two groups.", call)
+  }
+  factor(rep(names(groups), lengths(members))[match(nodes, listed)], unique(names(groups)))
+}
+
+# Pale, so that names stay legible.
+group_scale <- function(groups) {
+  if (!is.null(groups)) {
+    ggplot2::scale_fill_hue(NULL, c = 45, l = 85, limits = levels(groups), na.value = "white")
+  }
 }
 
 # A row for each edge among the nodes `shown`, with its ends as places among them.
@@ -62,12 +108,29 @@ drawn_edges <- function(x, skeleton, arrows, shown) {
   edges
 }
 
-edge_legend <- function(edges, has_numbers) {
+# More numbers than this hide the graph, and the lines' widths then show the doubt alone.
+max_edge_labels <- 50
+
+# NA for an edge that is not in doubt.
+edge_labels <- function(edges) {
+  is_open <- edges$head_at_to & !edges$head_at_from & edges$fill == "white"
+  labels <- paste0(
+    sprintf("%.2f", edges$probability), ifelse(is_open, sprintf("/%.2f", edges$forward), "")
+  )
+  is_labelled <- (is_open | edges$probability <= sure_probability) %in% TRUE
+  replace(labels, !is_labelled | sum(is_labelled) > max_edge_labels, NA)
+}
+
+edge_legend <- function(edges, is_boxed) {
+  has_number <- !is.na(edges$label)
+  is_sure <- edges$probability[!has_number] > sure_probability
   c(
-    if (has_numbers && nrow(edges) > 0) {
-      paste0(
-        "Numbers: P(adjacent)", if (any(edges$head_at_to)) " / P(edge in the direction shown)", "."
-      )
+    if (any(has_number)) {
+      both <- any(grepl("/", edges$label, fixed = TRUE))
+      paste0("Numbers: P(adjacent)", if (both) " / P(edge in the direction shown)", ".")
+    },
+    if (is_boxed && length(is_sure) > 0 && isTRUE(all(is_sure))) {
+      sprintf("No number: above %g.", sure_probability)
     },
     if (any(edges$fill == "white")) "Hollow heads: P(direction) below 0.9.",
     if (any(edges$sign != 0)) "Blue: positive. Orange: negative."
@@ -84,16 +147,17 @@ tier_bands <- function(nodes) {
   }
 }
 
-boxed_layers <- function(nodes, edges, has_numbers) {
+boxed_layers <- function(nodes, edges) {
   nodes$label <- wrap_node_names(nodes$label)
-  is_arrow <- edges$head_at_to & !edges$head_at_from
-  direction <- ifelse(is_arrow, sprintf("/%.2f", edges$forward), "")
-  edges$label <- if (has_numbers) sprintf("%.2f%s", edges$probability, direction)
-  fills <- unname(dag_colours[ifelse(nodes$is_chosen, "chosen", "light")])
   ggplot2::layer(
     geom = dag_diagram_geom(), data = nodes, stat = "identity", position = "identity",
-    params = list(edges = edges, fills = fills)
+    mapping = group_mapping(nodes),
+    params = list(edges = edges, is_chosen = nodes$is_chosen, is_aside = is.na(nodes$tier))
   )
+}
+
+group_mapping <- function(nodes) {
+  if (!is.null(nodes$group_name)) ggplot2::aes(fill = .data$group_name)
 }
 
 # The best connected nodes are named first, and a name that would cover another is left out.
@@ -116,8 +180,10 @@ dotted_layers <- function(nodes, edges) {
   })
   degrees <- tabulate(c(edges$from, edges$to), nrow(nodes))
   c(unname(segments), list(
-    ggplot2::geom_point(
-      size = 0.5 + sqrt(degrees) / 4, colour = ifelse(nodes$is_chosen, "red", "grey60")
+    ggplot2::geom_point(group_mapping(nodes),
+      size = if (is.null(nodes$group_name)) 0.5 + sqrt(degrees) / 4 else 2, stroke = 0.3,
+      shape = if (is.null(nodes$group_name)) 19 else 21,
+      colour = ifelse(nodes$is_chosen, "red", "grey60")
     ),
     ggplot2::geom_text(
       data = nodes[utils::head(order(!nodes$is_chosen, -degrees), 60), ], size = 2.6, vjust = -0.6,

@@ -10,10 +10,13 @@
 #'
 #' A [graph][exactmarkov_graph] is drawn with an arrowhead on each directed edge.
 #'
-#' An edge is labelled with the probability of the adjacency. An arrow has a second number, the
-#' probability of the edge in that direction, and its head is hollow unless that is at least 0.9 of
-#' the first. The colour is the edge's sign, as [summary()][summary.exactmarkov_posterior] defines
-#' it. Tiers are bands, the earliest at the top.
+#' Arrows point down the page, and variables with no edge are set aside at the bottom. Tiers are
+#' bands, the earliest at the top. An edge's colour is its sign, as
+#' [summary()][summary.exactmarkov_posterior] defines it.
+#'
+#' Only what is in doubt has a number. An adjacency whose probability is at most 0.95 is labelled
+#' with it. An arrow is hollow if its direction has less than 0.9 of that probability, and a second
+#' number then gives the probability of the edge in that direction.
 #'
 #' Long names are wrapped, and the text is sized to fit the device when it is drawn. More than 50
 #' variables are drawn as dots, with the names that fit and without those that have no edge; use
@@ -30,6 +33,8 @@
 #' @param node A character vector of variables, to show only their neighbourhood. The ranking then
 #'   has the features that involve them.
 #' @param radius A whole number: how many edges from `node` the neighbourhood reaches.
+#' @param groups A named list of character vectors: groups of variables, which the graph shows by
+#'   colour. Add a scale such as [ggplot2::scale_fill_manual()] to choose the colours.
 #' @returns A ggplot object.
 #' @family causal graphs
 #' @export
@@ -37,11 +42,13 @@
 #' fit <- dag_posterior(swiss)
 #' plot(fit)
 #' plot(fit, node = "Catholic")
+#' plot(fit, groups = list(schooling = c("Examination", "Education"), births = "Fertility"))
 #' plot(fit, "heatmap")
 #' plot(fit, "ranking", n = 15)
 #' plot(dag_best(fit)) + ggplot2::labs(title = "Swiss provinces, 1888")
 plot.exactmarkov_posterior <- function(x, type = c("graph", "heatmap", "ranking", "directions"),
-                                       ..., threshold = 0.5, n = 30, node = NULL, radius = 1) {
+                                       ..., threshold = 0.5, n = 30, node = NULL, radius = 1,
+                                       groups = NULL) {
   rlang::check_dots_empty()
   x <- check_format_version(x)
   type <- rlang::arg_match(type)
@@ -49,8 +56,12 @@ plot.exactmarkov_posterior <- function(x, type = c("graph", "heatmap", "ranking"
   check_number(n, min = 1, whole = TRUE)
   features <- probable_features(x, threshold)
   view <- neighbourhood(features$skeleton, x$nodes, node, radius)
+  if (type != "graph" && !is.null(groups)) {
+    raise_error("argument", "{.arg groups} are for the graph, not for type {.val {type}}.")
+  }
+  groups <- node_groups(groups, x$nodes)
   switch(type,
-    graph = plot_probable_features(x, features, threshold, view),
+    graph = plot_probable_features(x, features, threshold, view, groups),
     ranking = plot_feature_ranking(features_at(tidy(x), x$nodes[view$chosen]), threshold, n),
     plot_heatmap(x, view$shown, features$skeleton, is_directed = type == "directions")
   )
@@ -58,7 +69,7 @@ plot.exactmarkov_posterior <- function(x, type = c("graph", "heatmap", "ranking"
 
 #' @rdname plot.exactmarkov_posterior
 #' @export
-plot.exactmarkov_graph <- function(x, ..., node = NULL, radius = 1) {
+plot.exactmarkov_graph <- function(x, ..., node = NULL, radius = 1, groups = NULL) {
   rlang::check_dots_empty()
   x <- check_format_version(x)
   skeleton <- graph_skeleton(x$adjacency)
@@ -67,7 +78,8 @@ plot.exactmarkov_graph <- function(x, ..., node = NULL, radius = 1) {
     if (length(x$conflicts) > 0) "No DAG has exactly these features.",
     if (!is.null(x[["class"]])) "Arrowheads: the directions that the whole class shares."
   )
-  plot_dag(x, skeleton, directed_part(x[["class"]] %||% x$adjacency), view, caption)
+  groups <- node_groups(groups, x$nodes)
+  plot_dag(x, skeleton, directed_part(x[["class"]] %||% x$adjacency), view, groups, caption)
 }
 
 # The positions of the nodes `chosen`, and of those `shown` around them.
@@ -81,7 +93,7 @@ neighbourhood <- function(skeleton, nodes, node, radius, call = caller_env()) {
   list(chosen = chosen, shown = which(is_shown), is_whole = is.null(node))
 }
 
-plot_probable_features <- function(fit, features, threshold, view) {
+plot_probable_features <- function(fit, features, threshold, view, groups) {
   known <- known_arrows(fit, features$skeleton)
   arrows <- features$arrows | known
   sources <- c(
@@ -95,9 +107,9 @@ plot_probable_features <- function(fit, features, threshold, view) {
     if (any(known)) "dag_class() directs what follows from these."
   )
   x <- c(list(nodes = fit$nodes), graph_annotations(fit, direct_edges(features$skeleton, arrows)))
-  plot_dag(x, features$skeleton, arrows, view, caption)
+  plot_dag(x, features$skeleton, arrows, view, groups, caption)
 }
 
-dag_colours <- c(dark = "#1B4F72", light = "#EAF2F8", accent = "#C0600B", chosen = "#FCE8B2")
+dag_colours <- c(dark = "#1B4F72", light = "#EAF2F8", accent = "#C0600B")
 
 sign_colours <- c(positive = "#1F6FB2", negative = "#C0600B")

@@ -11,13 +11,14 @@ expect_draws <- function(plot) {
 
 test_that("the graph shows the probable adjacencies, with arrowheads for v-structures", {
   set.seed(1)
-  fit <- dag_posterior(dag_simulate(text_graph("a->c b->c c->d e"), 3000))
+  fit <- dag_posterior(dag_simulate(text_graph("a->c b->c c->d e"), 3000), score_bge())
   seed <- .Random.seed
   parts <- drawn_parts(plot(fit))
   expect_identical(.Random.seed, seed)
   expect_equal(parts$names$label, letters[1:5])
-  directions <- sprintf("/%.2f", as.matrix(fit)[c("a", "b"), "c"])
-  expect_equal(parts$numbers$label, paste0("1.00", c(directions, "")))
+  expect_null(parts$numbers)
+  expect_equal(parts$boxes$gp$lty, rep(c("solid", "22"), c(4, 1)))
+  expect_lt(c(parts$boxes$y)[5], min(c(parts$boxes$y)[1:4]))
   expect_length(parts$edges_none$id.lengths, 1)
   tips <- cumsum(parts$edges_last$id.lengths)
   distance <- function(axis) outer(c(parts$edges_last[[axis]])[tips], c(parts$boxes[[axis]]), "-")
@@ -30,7 +31,7 @@ test_that("25 long names stay whole, apart and readable", {
   set.seed(2)
   names <- sprintf("systolic_blood_pressure_visit_%d", 1:25)
   parts <- drawn_parts(plot(dag_random(names)), 7, 7)
-  expect_equal(gsub("\n", "", parts$names$label), names)
+  expect_setequal(gsub("\n", "", parts$names$label), names)
   boxes <- lapply(parts$boxes[c("x", "y", "width", "height")], as.numeric)
   meet <- function(at, size) abs(outer(at, at, "-")) < outer(size, size, "+") / 2
   expect_equal(meet(boxes$x, boxes$width) & meet(boxes$y, boxes$height), diag(25) == 1)
@@ -66,17 +67,35 @@ test_that("a fit with knowledge points to dag_class()", {
   expect_false(grepl("dag_class", caption()))
 })
 
-test_that("an arrow shows the probability of its direction, and an edge its sign", {
-  fit <- dag_posterior(swiss)
+test_that("an edge shows its sign, and the probabilities that are in doubt", {
+  fit <- dag_posterior(swiss, score_bge())
   edges <- plot(fit)$layers[[1]]$geom_params$edges
   forward <- as.matrix(fit)[cbind(edges$from, edges$to)]
   arrows <- edges$head_at_to & !edges$head_at_from
-  expect_equal(sub(".*/", "", edges$label[arrows]), sprintf("%.2f", forward[arrows]))
-  expect_equal((edges$fill == "white")[arrows], (forward < 0.9 * edges$probability)[arrows])
+  is_open <- arrows & forward < 0.9 * edges$probability
+  expect_equal((edges$fill == "white")[arrows], is_open[arrows])
+  wanted <- ifelse(edges$probability > 0.95, NA, sprintf("%.2f", edges$probability))
+  wanted[is_open] <- sprintf("%.2f/%.2f", edges$probability, forward)[is_open]
+  expect_equal(edges$label, wanted)
+  expect_equal(drawn_parts(plot(fit))$numbers$label, wanted[!is.na(wanted)])
   colour <- function(a, b) edges$colour[edges$from %in% c(a, b) & edges$to %in% c(a, b)]
   expect_equal(c(colour(3, 4), colour(1, 4)), unname(sign_colours))
   cells <- plot(fit, "directions")$data
   expect_equal(cells$probability, as.matrix(fit)[as.matrix(cells[1:2])])
+})
+
+test_that("groups colour the nodes, in colours that a scale can change", {
+  dag <- dag_class(text_graph("a->b c d"))
+  groups <- list(first = c("a", "d"), second = "b")
+  colours <- ggplot2::scale_fill_manual(values = c("red", "blue"), na.value = "white")
+  coloured <- suppressMessages(plot(dag, groups = groups) + colours)
+  expect_equal(drawn_parts(coloured)$boxes$gp$fill, c("red", "blue", "white", "red"))
+  set.seed(5)
+  large <- dag_random(80)
+  expect_draws(plot(large, groups = split(large$nodes, c("odd", "even"))))
+  expect_error(plot(dag, groups = list(x = "z")), class = "exactmarkov_error_unknown_node")
+  expect_error(plot(dag, groups = list(x = "a", y = "a")), "two groups")
+  expect_error(plot(dag, groups = "a"), "named list")
 })
 
 test_that("tiers are drawn in order from the top", {
