@@ -181,6 +181,10 @@ cpp_fiber_step_down <- function(values, probability, draws, plan, session) {
     .Call(`_exactmarkov_cpp_fiber_step_down`, values, probability, draws, plan, session)
 }
 
+cpp_fiber_frame <- function(size, columns) {
+    .Call(`_exactmarkov_cpp_fiber_frame`, size, columns)
+}
+
 cpp_glm_law <- function(fiber, work, memory, session) {
     .Call(`_exactmarkov_cpp_glm_law`, fiber, work, memory, session)
 }
@@ -233,10 +237,6 @@ cpp_table_narrow <- function(problem, height, plan, session) {
     .Call(`_exactmarkov_cpp_table_narrow`, problem, height, plan, session)
 }
 
-cpp_table_groups <- function(tables, plan, session) {
-    .Call(`_exactmarkov_cpp_table_groups`, tables, plan, session)
-}
-
 cpp_table_enumerate <- function(problem, design, margin, plan, session) {
     .Call(`_exactmarkov_cpp_table_enumerate`, problem, design, margin, plan, session)
 }
@@ -267,6 +267,18 @@ cpp_table_scale <- function(design, counts, mean, session) {
 
 cpp_table_variances <- function(problem, design, wanted, session) {
     .Call(`_exactmarkov_cpp_table_variances`, problem, design, wanted, session)
+}
+
+cpp_table_sum <- function(problem, layout, plan, session) {
+    .Call(`_exactmarkov_cpp_table_sum`, problem, layout, plan, session)
+}
+
+cpp_table_sum_laws <- function(problem, layout, plan, session) {
+    .Call(`_exactmarkov_cpp_table_sum_laws`, problem, layout, plan, session)
+}
+
+cpp_table_groups <- function(tables, plan, session) {
+    .Call(`_exactmarkov_cpp_table_groups`, tables, plan, session)
 }
 
 cpp_toric_kernel <- function(a, scale, limits, session) {

@@ -3,10 +3,14 @@
 #' Runs [fiber_test()] on each group of a data frame, or each slice of an array, and adjusts the
 #' p-values over the groups.
 #'
-#' Tests of independence in small two-way tables, by `"pearson"`, `"deviance"`, `"probability"` or
-#' `"trend"`, are summed exactly on all threads, tens of thousands a second. Any other group takes
-#' the time of its own call to [fiber_test()]. Variables keep the levels that they have in the whole
-#' of `x`, so default scores mean the same in every group.
+#' Two kinds of scan run on all threads, at tens of thousands of small tables a second: independence
+#' in two-way tables, and Hardy-Weinberg equilibrium with two alleles. They need a statistic of fit,
+#' `"heterozygotes"`, or `"trend"` without ranks. Any other group takes the time of its own call to
+#' [fiber_test()]. Variables keep the levels that they have in the whole of `x`, so default scores
+#' mean the same in every group.
+#'
+#' For [model_hardy_weinberg()], `x` may have a row for each marker and a column of counts for each
+#' genotype, named as in `AA`, `AB` and `BB`.
 #'
 #' A group that cannot be tested, such as one with a negative count or no cases, gets `NA`, and one
 #' warning names those groups.
@@ -27,6 +31,9 @@
 #' @examples
 #' fiber_test_by(UCBAdmissions, "Dept", ~ Admit + Gender, "probability")
 #' fiber_test_by(mtcars, "am", ~ cyl + vs, adjust = "BH")
+#'
+#' markers <- data.frame(snp = c("rs1", "rs2"), AA = c(68, 40), AB = c(28, 20), BB = c(4, 40))
+#' fiber_test_by(markers, "snp", model_hardy_weinberg(), "probability")
 #' @export
 fiber_test_by <- function(x, by = NULL, model, statistic = "pearson", ..., adjust = "holm",
                           threads = NULL, progress = interactive(), time_limit = 600) {
@@ -44,16 +51,21 @@ fiber_test_by <- function(x, by = NULL, model, statistic = "pearson", ..., adjus
   wanted <- fiber_wanted(statistic, if (is.symbol(label)) as.character(label) else "custom", call)
   fiber_check_scores(options$scores, wanted, call)
   control <- fiber_control(4, threads, progress, call)
-  groups <- fiber_split(x, by, model, options$counts, call)
+  groups <- (if (is.null(options$counts)) fiber_split_markers(x, by, model, call)) %||%
+    fiber_split(x, by, model, options$counts, call)
   quick <- fiber_test_quickly(groups, model, wanted, options, control)
-  slow <- setdiff(seq_len(nrow(groups$keys)), quick$group)
+  slow <- which(tabulate(quick$group %||% integer(), nrow(groups$keys)) == 0)
+  options$counts <- groups$counts %||% options$counts
   arguments <- c(
-    list(model, threads = control$threads, progress = FALSE, time_limit = Inf),
+    list(groups$model %||% model, threads = control$threads, progress = FALSE, time_limit = Inf),
     if (!is_default) list(wanted), options
   )
   rows <- fiber_test_slowly(groups, slow, arguments, control)
   rows <- fiber_bind(c(if (!is.null(quick)) list(quick), rows))
-  fiber_by_results(fiber_take(rows, order(rows$group)), groups$keys, adjust)
+  if (length(slow) > 0) {
+    rows <- fiber_take(rows, order(rows$group))
+  }
+  fiber_by_results(rows, groups$keys, adjust)
 }
 
 fiber_by_options <- function(options, call) {
@@ -124,7 +136,7 @@ fiber_by_rows <- function(test, group) {
   tails <- sapply(c("greater", "less", "tied", "mean", "sd"), function(name) 1, simplify = FALSE)
   blank <- function() {
     rows <- c(fiber_statistic_rows("", 0), alternative = "greater")
-    fiber_take(fiber_results(rows, fiber_exact_estimates(tails, "greater")), NA_integer_)
+    fiber_take(fiber_results(rows, fiber_exact_estimates(tails, "greater"), ""), NA_integer_)
   }
   results <- test$results %||% blank()
   family <- test$statistics$family %||% NA_integer_
@@ -164,7 +176,8 @@ fiber_by_relay <- function(condition, text, names) {
 
 fiber_by_results <- function(rows, keys, adjust) {
   columns <- unclass(rows)[-(1:2)]
-  for (at in split(seq_len(nrow(rows)), rows$family)) {
+  for (family in seq_len(max(rows$family, 0, na.rm = TRUE))) {
+    at <- which(rows$family == family)
     p <- rows$p.value[at]
     columns$p.adjusted[at] <- stats::p.adjust(p, adjust)
     columns$p.adjusted.std.error[at] <- rows$p.std.error[at] * columns$p.adjusted[at] / p

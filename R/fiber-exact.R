@@ -52,10 +52,10 @@ fiber_exact_estimates <- function(tails, alternative) {
   p <- fiber_tail(tails$greater, tails$less, alternative)
   mid <- fiber_tail(tails$greater - tails$tied / 2, tails$less - tails$tied / 2, alternative)
   is_bound <- p < fiber_least_p
-  p <- pmin(1, pmax(p, fiber_least_p))
+  p <- pmin.int(1, pmax.int(p, fiber_least_p))
   fiber_frame(length(p), list(
     p.value = p, p.std.error = 0, p.conf.low = p * !is_bound, p.conf.high = p,
-    p.mid = ifelse(is_bound, p, mid), p.is.bound = is_bound, null.mean = tails$mean,
+    p.mid = replace(mid, is_bound, fiber_least_p), p.is.bound = is_bound, null.mean = tails$mean,
     null.sd = tails$sd, null.std.error = 0, p.adjusted = p, p.adjusted.std.error = 0,
     constant = tails$sd %in% 0 & tails$tied >= 1
   ))
@@ -65,6 +65,9 @@ fiber_least_p <- 1e-300
 
 # `alternative` has one element, or one for each.
 fiber_tail <- function(greater, less, alternative) {
+  if (all(alternative == "greater")) {
+    return(greater)
+  }
   p <- greater
   p[alternative == "less"] <- less[alternative == "less"]
   is_both <- alternative == "two.sided"
@@ -89,8 +92,8 @@ fiber_census <- function(problem, rows, keep_points, budget, control, keep_value
 fiber_stop_too_large <- function(problem, budget, advice, call) {
   raise_error("limit", c(
     "The fiber is too large to enumerate.",
-    i = "The limit here is {fiber_count(budget[['size']])} {problem$unit}s, or
-         {fiber_count(budget[['work']])} steps of search.",
+    i = "The limit here is {big_number(budget[['size']])} {problem$unit}s, or
+         {big_number(budget[['work']])} steps of search.",
     i = advice
   ), call)
 }

@@ -62,8 +62,8 @@ fiber_measures <- function(problem, wanted, call, alternative = NULL) {
 fiber_check_width <- function(count, call) {
   if (count > fiber_max_statistics) {
     raise_error("limit", c(
-      "The test has {fiber_count(count)} statistics, and the limit is
-       {fiber_count(fiber_max_statistics)}.",
+      "The test has {big_number(count)} statistics, and the limit is
+       {big_number(fiber_max_statistics)}.",
       i = "Pass a function that returns the ones you need."
     ), call)
   }

@@ -9,7 +9,7 @@
 #'   approximation, or `NA` when it has none.
 #' * `p.value`: the exact p-value.
 #' * `p.std.error`, `p.conf.low`, `p.conf.high`: the sampling error of that p-value, which is 0
-#'   only when the fiber was enumerated, and a 95% interval for it.
+#'   only for the recursion and for enumeration, and a 95% interval for it.
 #' * `p.mid`: the p-value with half of the probability of a tie.
 #' * `p.is.bound`: `TRUE` when `p.value` is only an upper bound, as are then `p.mid` and
 #'   `p.adjusted`. The bound is `p.conf.high`, which allows for the dependence between draws.
@@ -19,10 +19,14 @@
 #' * `p.adjusted`: the p-value adjusted over the elements of a vector statistic; otherwise
 #'   `p.value`.
 #' * `null.std.error`, `p.adjusted.std.error`: the sampling errors of `null.mean` and `p.adjusted`.
+#' * `method`: as in `glance()`.
+#' * `effect`, `estimate`: the name and the value of the statistic's usual effect size, or `NA` when
+#'   it has none. The field `estimate` of the test has them all.
 #'
 #' `glance()` returns a tibble with one row, in which what does not apply to the method is `NA`:
-#' * `method`: `"enumerate"`, `"direct"` or `"walk"`.
-#' * `fiber_size`: the number of tables or graphs, when they were enumerated.
+#' * `method`: `"recursion"`, `"enumerate"`, `"direct"` or `"walk"`.
+#' * `fiber_size`: the number of tables or graphs, when the method finds it. [fiber_size()] counts
+#'   any fiber.
 #' * `draws`, `steps`, `chains`: how much was sampled, after the warm-up.
 #' * `ess`, `rhat`: the smallest effective sample size and the largest split R-hat among the
 #'   statistics.

@@ -3,23 +3,26 @@
 #' The distribution of each statistic over the fiber, which is its distribution under the model
 #' given the sufficient statistics.
 #'
-#' It is exact when the fiber was enumerated, and otherwise estimated from about 2,000 draws of each
-#' chain, weighted so that the shares below, at and above the observed value are those of all the
-#' draws. A tail that the draws never reached has no rows. When a statistic takes more than 8,000
-#' values, or fewer in a test of over 60 statistics, neighbouring ones are merged at their mean,
-#' though never across the observed value.
+#' The distribution is exact when the fiber was enumerated. After a recursion, this function works it
+#' out afresh: exactly if that takes about a second or less, and otherwise from 20,000 draws. After
+#' sampling, it is estimated from about 2,000 draws of each chain.
+#'
+#' Draws are weighted so that the probabilities below, at and above the observed value agree with
+#' the test's own. A tail that the draws never reached has no rows. When a statistic takes more than
+#' 8,000 values, or fewer in a test of over 60 statistics, neighbouring ones are merged at their
+#' mean, though never across the observed value.
 #'
 #' @param test A result of [fiber_test()].
 #' @returns A tibble with a row for each value of each statistic, in increasing order: `measure`,
-#'   `statistic`, its `probability`, and the `std.error` of that, which is 0 for an enumerated
-#'   fiber.
+#'   `statistic`, its `probability`, and the `std.error` of that, which is 0 when it is exact.
 #' @family exact tests
 #' @examples
 #' tea <- matrix(c(3, 1, 1, 3), 2)
 #' fiber_null(fiber_test(tea, list(1, 2), c(correct = function(x) x[1, 1])))
 #' @export
 fiber_null <- function(test) {
-  check_class(test, "fiber_test", "a result of `fiber_test()`")$null
+  test <- check_class(test, "fiber_test", "a result of `fiber_test()`")
+  test$null %||% fiber_summed_law(test$deferred, fiber_control(4, NULL, FALSE, current_env()))
 }
 
 # The value of fiber_null(), from the `law` of wrap_census() in the bindings. `size` is each

@@ -37,7 +37,7 @@ plot.fiber_test <- function(x, y, ..., type = "histogram") {
   }
   tests <- c(list(x), if (!missing(y)) list(y), list(...))
   tests <- lapply(tests, check_class, "fiber_test", "a result of `fiber_test()`", "y", call)
-  panels <- fiber_panels(tests)
+  panels <- fiber_panels(tests, type == "histogram")
   drawn <- if (type == "trace") fiber_plot_traces(panels, call) else fiber_plot_histograms(panels)
   drawn + ggplot2::theme_minimal() +
     ggplot2::theme(plot.title.position = "plot") +
@@ -51,19 +51,20 @@ fiber_wrap <- function(text, width) {
 }
 
 # One for each statistic that is shown, of each test.
-fiber_panels <- function(tests) {
+fiber_panels <- function(tests, needs_laws = TRUE) {
   count <- sum(vapply(tests, function(test) min(12, nrow(test$results)), 1))
   width <- 75 %/% ggplot2::wrap_dims(count)[2]
   panels <- do.call(c, unname(Map(function(test, name) {
     heading <- fiber_wrap(if (name == "") test$description else name, width)
     results <- test$results
+    laws <- if (needs_laws) fiber_null(test)
     lapply(fiber_shown(results$p.value, 12), function(i) {
       p <- paste0(if (!results$p.is.bound[i]) "= ", fiber_format_p(results[i, ]))
       result <- paste0(results$measure[i], ", p ", p)
       if (nchar(result) > width) {
         result <- c(fiber_wrap(results$measure[i], width), paste("p", p))
       }
-      null <- test$null[test$null$measure == results$measure[i], ]
+      null <- laws[laws$measure == results$measure[i], ]
       list(
         title = paste(c(if (length(tests) > 1) heading, result), collapse = "\n"),
         value = null$statistic, weight = null$probability, observed = results$statistic[i],
@@ -144,7 +145,7 @@ fiber_plot_traces <- function(panels, call) {
   rows <- fiber_stack(panels, function(panel) {
     if (is.null(panel$chain)) {
       raise_error("argument", c(
-        "This fiber was enumerated, so there are no chains to trace.",
+        "This test did not sample, so there are no chains to trace.",
         i = "Run the test with {.code method = \"walk\"}."
       ), call)
     }

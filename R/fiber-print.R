@@ -21,10 +21,11 @@ print.fiber_test <- function(x, ..., n = 20, digits = 4) {
     if (length(shown) < nrow(test$results)) {
       sprintf(
         "These are the %d smallest p-values of %s; tidy() has them all.", length(shown),
-        fiber_count(nrow(test$results))
+        big_number(nrow(test$results))
       )
     },
-    fiber_describe_tails(test$statistics, test$results),
+    fiber_describe_effects(test$estimate),
+    fiber_describe_tails(test$statistics, test$results, test$two_sided),
     fiber_describe_run(test$summary, test$unit), test$reason,
     if (!test$summary$converged) "The run did not converge, so the p-value may be unreliable.",
     test$notes
@@ -49,7 +50,7 @@ fiber_print_rows <- function(test, p_digits) {
     row.names = results$measure, check.names = FALSE
   )
   has_sign <- !all(test$statistics$omnibus)
-  is_sampled <- test$summary$method != "enumerate" && !all(results$p.is.bound)
+  is_sampled <- !fiber_is_exact(test$summary$method) && !all(results$p.is.bound)
   shown[c(TRUE, any(has_limit), has_sign, has_sign, TRUE, is_sampled, is_vector, any(has_limit))]
 }
 
@@ -58,17 +59,27 @@ fiber_format_p <- function(results, column = "p.value", digits = 4) {
   paste0(ifelse(results$p.is.bound, "< ", ""), shown)
 }
 
+fiber_describe_effects <- function(effects) {
+  if (length(effects) > 0) {
+    shown <- paste(names(effects), "=", sprintf("%.3f", effects))
+    sprintf("Effect size%s: %s.", if (length(shown) > 1) "s" else "", toString(shown))
+  }
+}
+
 # A one-sided test points to the tail that it ignores when the data's p-value there is below this.
 fiber_far_out <- 0.01
 
-fiber_describe_tails <- function(statistics, results) {
+fiber_describe_tails <- function(statistics, results, two_sided) {
   tail <- statistics$alternative
   tail[statistics$omnibus & tail == "greater"] <- "omnibus"
   sentences <- c(
     omnibus = "Upper tail%s: any lack of fit makes the statistic large.",
     greater = "Upper tail%s: large values count as extreme.",
     less = "Lower tail%s: small values count as extreme.",
-    two.sided = "Two-sided%s: the p-value is twice the smaller tail."
+    two.sided = switch(two_sided,
+      double = "Two-sided%s: the p-value is twice the smaller tail.",
+      distance = "Two-sided%s: values at least as far from the mean count as extreme."
+    )
   )
   of <- function(side) {
     if (all(tail == side)) "" else paste(" for", toString(results$measure[tail == side], 60))
@@ -90,16 +101,17 @@ fiber_describe_tails <- function(statistics, results) {
 fiber_describe_run <- function(summary, unit) {
   switch(summary$method,
     enumerate = if (summary$fiber_size > 1) {
-      sprintf("Enumerated all %s %ss of the fiber.", fiber_count(summary$fiber_size), unit)
+      sprintf("Enumerated all %s %ss of the fiber.", big_number(summary$fiber_size), unit)
     },
-    direct = sprintf("Drew %s independent %ss.", fiber_count(summary$draws), unit),
+    recursion = "Summed over the fiber by recursion, with no sampling error.",
+    direct = sprintf("Drew %s independent %ss.", big_number(summary$draws), unit),
     walk = paste0(
       sprintf(
-        "Walked %s steps in %d chain%s; %s%% moved.", fiber_count(summary$steps), summary$chains,
+        "Walked %s steps in %d chain%s; %s%% moved.", big_number(summary$steps), summary$chains,
         if (summary$chains > 1) "s" else "", format(100 * summary$acceptance, digits = 2)
       ),
       if (!is.na(summary$ess)) {
-        sprintf(" Effective sample size %s, R-hat %.3f.", fiber_count(summary$ess), summary$rhat)
+        sprintf(" Effective sample size %s, R-hat %.3f.", big_number(summary$ess), summary$rhat)
       }
     )
   )

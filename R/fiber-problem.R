@@ -41,6 +41,13 @@ problem_enumerate <- function(problem, plan, threads, progress, call) {
   UseMethod("problem_enumerate")
 }
 
+# The `tails` of the plan's statistics and the fiber's `size` or NA, by a recursion that keeps to
+# the plan's `max_work` and `max_bytes`; an empty list if it cannot; or NULL if the model has none.
+# If the plan `wants_laws`, a census instead.
+problem_sum <- function(problem, plan, progress, call) {
+  UseMethod("problem_sum")
+}
+
 # R/fiber-size-equations.R has two more generics, for counting.
 
 # Prepares to sample by `method` ("auto", "direct", "walk", or "tilt" for a walk that is to be
@@ -69,7 +76,7 @@ problem_watch <- function(problem) {
   UseMethod("problem_watch")
 }
 
-# The outcome of the test, as fiber_exact() and fiber_sampled() give it.
+# The outcome of the test, as fiber_summed(), fiber_exact() and fiber_sampled() give it.
 problem_test <- function(problem, measures, method, control) {
   UseMethod("problem_test")
 }
@@ -123,8 +130,16 @@ problem_watch.default <- function(problem) {
 
 #' @export
 problem_test.default <- function(problem, measures, method, control) {
-  within_time_limit(fiber_exact(problem, measures, method, control)) %||%
-    fiber_sampled(problem, measures, method, control)
+  exact <- within_time_limit(
+    fiber_summed(problem, measures, method, control) %||%
+      fiber_exact(problem, measures, method, control)
+  )
+  exact %||% fiber_sampled(problem, measures, method, control)
+}
+
+#' @export
+problem_sum.default <- function(problem, plan, progress, call) {
+  NULL
 }
 
 #' @export

@@ -1,44 +1,59 @@
 # The result of an exact test. Beside the fields of an `htest`, it has:
 #   results, summary, null   the values of tidy(), glance() and fiber_null()
+#   deferred     in place of `null` after a recursion: what fiber_summed_law() needs
+#   two_sided    the argument of fiber_test()
 #   statistics   by row of `results`: its built-in `name` or NA, `family`, `alternative`, `omnibus`
 #   traces       from fiber_traces(), or NULL when the fiber was enumerated
 #   unit, description, reason, notes   words for the printout
 #   fit          from problem_keep()
 
 # `outcome` comes from problem_test().
-new_fiber_test <- function(problem, measures, outcome, data_name) {
-  rows <- measures$rows
-  results <- fiber_results(rows, outcome$estimates)
-  alone <- isTRUE(outcome$summary$fiber_size == 1)
-  if (!alone && !isTRUE(outcome$summary$acceptance == 0)) {
-    fiber_warn_constant(rows, outcome$estimates$constant, problem$unit)
+new_fiber_test <- function(problem, measures, outcome, data_name, two_sided = "double") {
+  # Reading a tibble's column costs more than the rest of these lines.
+  rows <- unclass(measures$rows)
+  summary <- unclass(outcome$summary)
+  effects <- lapply(rows$about, `[[`, "effects")
+  results <- fiber_results(rows, outcome$estimates, summary$method, fiber_effects(effects))
+  alone <- summary$fiber_size %in% 1
+  if (!alone && !summary$acceptance %in% 0) {
+    fiber_warn_constant(rows, .subset2(outcome$estimates, "constant"), problem$unit)
   }
-  notes <- c(problem$notes, if (alone) {
+  notes <- c(unique(unlist(lapply(rows$about, `[[`, "notes"))), problem$notes, if (alone) {
     paste("No other", problem$unit, "shares these statistics, so the test has no information.")
   })
-  statistics <- fiber_frame(nrow(rows), list(
+  statistics <- fiber_frame(length(rows$measure), list(
     name = measures$names, family = rows$family, alternative = rows$alternative,
     omnibus = rows$sides == "omnibus"
   ))
   kind <- if (isTRUE(problem$approximate)) "Approximate" else "Exact"
   new_result(c(list(
-    statistic = stats::setNames(rows$observed[1], rows$measure[1]),
-    parameter = c(df = rows$df[1]), p.value = results$p.value[1],
+    statistic = `names<-`(rows$observed[1], rows$measure[1]),
+    parameter = c(df = rows$df[1]), p.value = .subset2(results, "p.value")[1],
     alternative = rows$alternative[1],
     method = paste(kind, "test of", problem$description),
     data.name = data_name, results = results, summary = outcome$summary, null = outcome$null,
     statistics = statistics, traces = outcome$traces, unit = problem$unit,
     description = problem$description, reason = outcome$reason, notes = notes,
-    fit = problem_keep(problem)
+    fit = problem_keep(problem), deferred = outcome$deferred, two_sided = two_sided,
+    estimate = unlist(effects)
   ), problem$extra), c("fiber_test", "htest"))
 }
 
+# The first effect size of each statistic, and its name.
+fiber_effects <- function(effects) {
+  if (all(lengths(effects) == 0)) {
+    return(list(effect = NA_character_, estimate = NA_real_))
+  }
+  first <- unlist(lapply(effects, function(own) if (is.null(own)) NA_real_ else own[1]))
+  list(effect = replace(rlang::names2(first), lengths(effects) == 0, NA), estimate = first)
+}
+
 # The value of tidy().
-fiber_results <- function(rows, estimates) {
-  limit <- fiber_tail(
-    stats::pchisq(rows$observed, rows$df, lower.tail = FALSE),
-    stats::pchisq(rows$observed, rows$df), rows$alternative
-  )
+fiber_results <- function(rows, estimates, method, effects = fiber_effects(list(NULL))) {
+  limit <- stats::pchisq(rows$observed, rows$df, lower.tail = FALSE)
+  if (any(rows$alternative != "greater" & !is.na(limit))) {
+    limit <- fiber_tail(limit, stats::pchisq(rows$observed, rows$df), rows$alternative)
+  }
   estimates <- unclass(estimates)
   z <- (rows$observed - estimates$null.mean) / estimates$null.sd
   fiber_frame(length(limit), c(
@@ -47,13 +62,17 @@ fiber_results <- function(rows, estimates) {
     list(p.asymptotic = replace(limit, rows$df %in% 0, 1)),
     estimates[c("p.mid", "p.is.bound", "null.mean", "null.sd")],
     list(z = replace(z, !is.finite(z), NA)),
-    estimates[c("p.adjusted", "null.std.error", "p.adjusted.std.error")]
+    estimates[c("p.adjusted", "null.std.error", "p.adjusted.std.error")],
+    list(
+      method = method, effect = effects$effect,
+      estimate = replace(effects$estimate, !is.finite(effects$estimate), NA)
+    )
   ))
 }
 
 # Some elements of a vector statistic may well be constant.
 fiber_warn_constant <- function(rows, is_constant, unit) {
-  constant <- rows$measure[!rows$family %in% rows$family[!is_constant]]
+  constant <- if (any(is_constant)) rows$measure[!rows$family %in% rows$family[!is_constant]]
   if (length(constant) > 0) {
     raise_warning("constant", c(
       "{.val {constant}} took the same value on every {unit}, so {?it tests/they test} nothing.",
@@ -81,7 +100,8 @@ from_format_1.fiber_test <- function(x) {
   estimates$null.std.error <- estimates$null.sd / sqrt(size)
   shown <- fiber_shown(old$p.value, 12)
   new <- list(
-    results = fiber_results(rows, estimates), null = fiber_law(tally$law, rows, size),
+    results = fiber_results(rows, estimates, x$summary$method),
+    null = fiber_law(tally$law, rows, size),
     statistics = fiber_frame(nrow(old), list(
       name = NA_character_, family = seq_len(nrow(old)), alternative = x$alternative,
       omnibus = rows$sides == "omnibus"
@@ -95,5 +115,13 @@ from_format_1.fiber_test <- function(x) {
   )
   x[c("unseen", "distribution", "problem")] <- NULL
   x[names(new)] <- new
+  x
+}
+
+# Format 2 had no effect sizes, and gave the method only in glance().
+#' @export
+from_format_2.fiber_test <- function(x) {
+  x$results[c("method", "effect", "estimate")] <- list(x$summary$method, NA_character_, NA_real_)
+  x$two_sided <- "double"
   x
 }

@@ -6,16 +6,20 @@
 #   sides               its default tail: "both" for a statistic with a sign, which is two-sided;
 #                       "upper" for one count; "omnibus" if any lack of fit makes it large, so that
 #                       its upper tail is two-sided already
+#   about               NULL, or a list with any of: `effects`, named effect sizes, of which tidy()
+#                       gives the first; `notes` for the printout; the statistic's exact mean as its
+#                       `centre`; and the `scale` of the terms from which that was summed
 # fiber_measures() adds its `alternative`, and its `family`: the rows that are adjusted together.
 
 fiber_statistic_rows <- function(measure, observed, df = NA_real_,
                                  tolerance = fiber_tolerance(observed), code = measure,
-                                 detail = NULL, sides = NULL) {
+                                 detail = NULL, sides = NULL, about = NULL) {
   fiber_frame(length(measure), list(
     measure = measure, observed = observed, df = as.numeric(df), low = observed - tolerance,
     high = observed + tolerance, code = code, detail = detail %||% list(NULL),
     sides = sides %||%
-      c("upper", "omnibus")[1 + code %in% c("pearson", "deviance", "probability")]
+      c("upper", "omnibus")[1 + code %in% c("pearson", "deviance", "probability")],
+    about = list(about)
   ))
 }
 
@@ -30,6 +34,7 @@ fiber_tolerance <- function(observed) {
 
 # What a binding needs to know of the rows.
 fiber_plan <- function(rows) {
+  rows <- unclass(rows)
   list(statistics = rows$code, details = rows$detail, low = rows$low, high = rows$high)
 }
 
@@ -42,14 +47,7 @@ fiber_census_plan <- function(rows, keep_points = FALSE, max_size = Inf, max_wor
 
 # These three do what tibble(), `[` and rbind() do, which would take most of a small test's time.
 fiber_frame <- function(size, columns) {
-  is_short <- lengths(columns) != size
-  columns[is_short] <- lapply(columns[is_short], rep_len, size)
-  columns <- lapply(columns, `names<-`, NULL)
-  attributes(columns) <- list(
-    names = names(columns), class = c("tbl_df", "tbl", "data.frame"),
-    row.names = .set_row_names(size)
-  )
-  columns
+  cpp_fiber_frame(size, columns)
 }
 
 fiber_take <- function(rows, at) {

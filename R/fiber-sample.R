@@ -40,7 +40,7 @@ fiber_sample <- function(x, model, n, ..., method = c("auto", "direct", "walk"),
   problem <- fiber_distribute(fiber_prepare(x, model, control, moves = moves), distribution, call)
   if (n > fiber_room(problem)) {
     raise_error("limit", c(
-      "At most {fiber_count(fiber_room(problem))} {problem$unit}s of this size can be returned.",
+      "At most {big_number(fiber_room(problem))} {problem$unit}s of this size can be returned.",
       i = "Draw them in several calls, or pass a function to {.fn fiber_test} as its statistic."
     ), call)
   }
@@ -56,7 +56,7 @@ fiber_sample <- function(x, model, n, ..., method = c("auto", "direct", "walk"),
   drawn <- fiber_draw_points(state, n, ceiling(thin))
   if (length(drawn$members) < n) {
     raise_warning("time_limit", c(
-      "Only {fiber_count(length(drawn$members))} of the {fiber_count(n)} draws were made within
+      "Only {big_number(length(drawn$members))} of the {big_number(n)} draws were made within
        {.arg time_limit}.",
       i = "Raise {.arg time_limit}, or pass {.code Inf} for none."
     ))

@@ -5,6 +5,7 @@
 #   zeros     the cells that it rules out
 #   held      the cells that its extra rows hold fixed, when that is all they do
 #   weights   by cell, or NULL
+#   is_genotypes   present for Hardy-Weinberg equilibrium
 #   order     the cells, in the order of the user's matrices
 #
 # A sparse matrix has the integer vectors `row`, `cell` and `value`, the numbers `rows` and
@@ -54,7 +55,7 @@ design_matrix <- function(x, model, ..., counts = NULL, na = c("fail", "drop")) 
 table_check_dense <- function(rows, columns, call) {
   if (rows * columns > 5e7 || columns > 1e5) {
     raise_error("limit", c(
-      "The design matrix would have {fiber_count(rows)} rows and {fiber_count(columns)} columns.",
+      "The design matrix would have {big_number(rows)} rows and {big_number(columns)} columns.",
       i = "The limits are 100,000 columns and 50 million entries."
     ), call)
   }

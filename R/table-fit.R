@@ -8,8 +8,8 @@ table_general_limits <- c(cells = 1e5, rows = 3000)
 table_check_general <- function(found, what, call) {
   if (found > table_general_limits[[what]]) {
     raise_error("limit", c(
-      "The model's design has {fiber_count(found)} {what}, and the limit is
-       {fiber_count(table_general_limits[[what]])}.",
+      "The model's design has {big_number(found)} {what}, and the limit is
+       {big_number(table_general_limits[[what]])}.",
       i = "Merge levels. Only a decomposable model, without {.arg structural_zeros}, {.arg upper}
            or {.arg against}, may be larger."
     ), call)
@@ -37,6 +37,9 @@ table_live_cells <- function(margins, dim, counts) {
 
 # `allowed` is logical, by cell.
 table_fit <- function(spec, shape, counts, allowed, progress, call) {
+  if (isTRUE(spec$is_genotypes) && sum(!allowed) == length(spec$zeros) && any(counts > 0)) {
+    return(table_genotype_fit(spec, counts))
+  }
   cells <- table_live_cells(spec$margins, shape$dim, counts)
   edges <- if (all(allowed[cells])) table_edges(spec)
   if (!is.null(edges)) {

@@ -10,8 +10,8 @@ table_lattice_moves <- function(problem, call, most = table_lattice_cells) {
   if (length(spec$scored) > 0 || (!is.null(spec$extra) && is.null(spec$held))) {
     if (!is_small) {
       raise_error("limit", c(
-        "The table has {fiber_count(length(cells))} cells with a positive fit.",
-        i = "The walk allows {fiber_count(most)} unless the model is given by margins."
+        "The table has {big_number(length(cells))} cells with a positive fit.",
+        i = "The walk allows {big_number(most)} unless the model is given by margins."
       ), call)
     }
     return(table_reduced_moves(problem, call))

@@ -8,9 +8,10 @@
 
 #' @export
 problem_keep.table_problem <- function(problem) {
+  problem <- unclass(problem)
   variables <- names(problem$shape$levels)
   spec <- problem$spec
-  structure(list(
+  fit <- list(
     observed = table_spread(problem, problem$point), fitted = table_spread(problem, problem$mean),
     levels = problem$shape$levels, margins = lapply(spec$margins, function(at) variables[at]),
     scored = lapply(spec$scored, function(term) {
@@ -19,7 +20,9 @@ problem_keep.table_problem <- function(problem) {
     design = spec$extra, weights = spec$weights, rank = length(problem$cells) - problem$dimension,
     description = problem$description, is_nested = problem$is_nested, given = problem$given,
     is_uniform = isTRUE(problem$is_uniform)
-  ), class = "fitted_table")
+  )
+  class(fit) <- "fitted_table"
+  fit
 }
 
 table_shape_of <- function(fit) {
@@ -75,7 +78,7 @@ problem_coef.fitted_table <- function(problem) {
   rank <- problem$rank
   if (rank > table_general_limits[["rows"]] || rank * length(cells) > 5e7) {
     raise_error("limit", c(
-      "The model has {fiber_count(rank)} parameters for {fiber_count(length(cells))} cells, which
+      "The model has {big_number(rank)} parameters for {big_number(length(cells))} cells, which
        is too many to solve for.",
       i = "Use {.fn fitted}."
     ), call)

@@ -4,17 +4,18 @@
 #   mean, upper   the fit and the bound of each of `cells`
 #   is_bounded    whether a bound can restrict the fiber
 #   edges         the junction tree, when the fit is in closed form
+#   alleles       how many occur, when the fit is that of Hardy and Weinberg in closed form
 #   grading       by cell of the fit, when the model does not fix the total (R/table-grading.R)
 #   is_uniform    present when all tables weigh the same (R/table-uniform.R)
 #   larger        the design of a nested test's larger model, unless that is saturated
 #   supplied      the user's moves
 #   given         the user's structural zeros, bounds and scores, by which a test can be run again
-#   scores        the user's, for "trend"
+#   scores        the user's, for the statistics of R/table-ordered.R
 
 #' @export
 fiber_problem.default <- function(model, x, options, call) {
   fiber_refuse_options(options, c("nodes", "simplify"), "tables", call)
-  input <- table_input(x, model, options, call)
+  input <- table_input(table_wrap_calls(x, model), model, options, call)
   shape <- input$shape
   spec <- table_spec(input$model, shape, "model", call)
   is_restricted <- !is.null(options$structural_zeros) || !is.null(options$upper)
@@ -32,7 +33,7 @@ fiber_problem.default <- function(model, x, options, call) {
     point = counts[cells], unit = "table", description = input$model$description,
     df = length(cells) - fit$rank, mle_exists = length(cells) == sum(allowed),
     shape = shape[!names(shape) %in% c("counts", "by_level")], spec = spec, cells = cells,
-    mean = fit$mean, edges = fit$edges, grading = fit$grading,
+    mean = fit$mean, edges = fit$edges, grading = fit$grading, alleles = fit$alleles,
     upper = as.integer(pmin(upper[cells], ceilings)),
     is_bounded = table_is_bounded(upper[cells], ceilings, spec, counts, cells, shape$dim),
     is_nested = !is.null(options$against), scores = options$scores
@@ -105,6 +106,7 @@ table_is_past_census <- function(problem, plan) {
 table_narrow_height <- function(problem, plan) {
   is_plain <- all(
     length(problem$edges) == 1, length(problem$shape$dim) == 2, length(problem$cells) <= 2000,
+    !any(plan$statistics %in% c("concordance", "between_groups")),
     !problem$is_bounded, is.null(problem$larger), is.null(problem$is_uniform)
   )
   if (all(is_plain, length(plan$statistics) > 0, !plan$keep_points, !plan$keep_values)) {

@@ -3,10 +3,11 @@
 #' @export
 problem_sampler.table_problem <- function(problem, method, statistics, call) {
   has_splits <- !is.null(problem$edges) && !problem$is_bounded && is.null(problem$supplied)
-  sampler <- table_counted_sampler(problem, method, call)
+  sampler <- table_genotype_sampler(problem, method) %||%
+    table_counted_sampler(problem, method, call)
   if (all(is.null(sampler), method == "direct", !has_splits || isTRUE(problem$is_uniform))) {
     raise_error("method", c(
-      "Independent draws need a decomposable model, given by its terms or margins, with no
+      "Independent draws need Hardy-Weinberg equilibrium or a decomposable model, with no
        structural zeros and no bounds. Those of 0/1 tables, or under the uniform distribution, need
        a fiber that is quick to count.",
       i = "Use {.code method = \"auto\"}."

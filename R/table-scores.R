@@ -1,4 +1,4 @@
-# The scores that linear() and "trend" give to levels, and what the user is told of them.
+# The scores that linear() and the ordered statistics give to levels, and what the user is told of them.
 
 # A number for each level of the variable `name`. `scores` may be NULL, for 1, 2, ...
 table_scores <- function(scores, name, shape, call) {
@@ -20,6 +20,94 @@ table_scores <- function(scores, name, shape, call) {
     ), call)
   }
   as.numeric(scores)
+}
+
+table_score_rules <- c("values", "ranks", "stratum_ranks")
+
+table_is_ranking <- function(given) {
+  rlang::is_string(given, c("ranks", "stratum_ranks"))
+}
+
+# What the argument `scores` says for each of two dimensions: NULL, numbers, or a rule.
+table_given_scores <- function(scores, shape, dimensions, call) {
+  if (is.character(scores) && length(scores) == 1) {
+    scores <- list(scores, scores)
+  }
+  is_named <- rlang::is_named(scores) && !anyDuplicated(names(scores))
+  if (!is.null(scores) && (!is.list(scores) || !(is_named || length(scores) == 2))) {
+    wanted <- "a string such as \"ranks\", or a list with an entry for each of the two variables"
+    stop_argument(scores, wanted, "scores", call)
+  }
+  variables <- names(shape$levels)[dimensions]
+  named <- rlang::names2(scores)
+  if (!is.null(names(shape$attributes$dimnames)) || length(scores) == 1) {
+    check_known_nodes(named[named != ""], variables, "scores", call)
+  }
+  place <- match(variables, named)
+  place[is.na(place)] <- setdiff(seq_along(scores), place)[seq_len(sum(is.na(place)))]
+  lapply(as.list(scores)[place], function(given) {
+    if (!rlang::is_string(given)) given else rlang::arg_match0(given, table_score_rules, "scores", call)
+  })
+}
+
+# A number for each level of a dimension. Under a rule they are the levels' own values if those are
+# numbers, and else 1, 2, ...; two levels get 0 and 1 in place of ranks.
+table_level_scores <- function(given, dimension, shape, call) {
+  name <- names(shape$levels)[dimension]
+  if (!rlang::is_string(given)) {
+    return(table_scores(given, name, shape, call))
+  }
+  values <- shape$form$values[[name]]
+  numbers <- if (is.numeric(values)) values else suppressWarnings(as.numeric(shape$levels[[name]]))
+  if (given == "values" && all(is.finite(numbers))) {
+    return(as.numeric(numbers))
+  }
+  table_check_order(name, shape, call)
+  seq_along(numbers) - (length(numbers) <= 2)
+}
+
+# For the variables `which` of a pair (R/table-ordered.R): their scores by cell as `values`, and
+# `notes` for the printout. `rule` ranks whatever is not given a rule of its own. With `is_order`,
+# only the order of the scores matters.
+table_pair_scores <- function(problem, pair, which, rule, call, is_order = FALSE) {
+  shape <- problem$shape
+  all_given <- table_given_scores(problem$scores, shape, pair$variables, call)
+  found <- Map(function(given, dimension) {
+    ranking <- if (rlang::is_string(given)) given else rule
+    scores <- table_level_scores(given %||% if (is_order) "ranks" else rule, dimension, shape, call)
+    values <- scores[table_coordinate(problem$cells, shape$dim, dimension)]
+    name <- names(shape$levels)[dimension]
+    if (is_order || !table_is_ranking(ranking) || (length(scores) <= 2 && is.null(rule))) {
+      return(list(values, table_describe_scores(name, shape$levels[[name]], scores, is_order)))
+    }
+    table_require_margins(ranking, problem, dimension, call)
+    stratum <- if (ranking == "ranks") rep(1L, length(values)) else pair$stratum
+    within <- if (length(pair$strata) == 0) "" else if (ranking == "ranks") " over all strata" else
+      " within each stratum"
+    list(table_midranks(values, pair$count, stratum), sprintf("%s has midranks%s.", name, within))
+  }, all_given[which], pair$variables[which])
+  list(values = unname(lapply(found, `[[`, 1)), notes = unname(unlist(lapply(found, `[[`, 2))))
+}
+
+# For each cell, the mean rank of its cases among those of its stratum.
+table_midranks <- function(values, count, stratum) {
+  tie <- table_joint_codes(table_dense_ranks(values), stratum)
+  size <- table_sum_by(count, tie, max(tie, 0))
+  totals <- table_sum_by(count, stratum, max(stratum, 0))
+  (cumsum(size) - (size - 1) / 2)[tie] - (cumsum(totals) - totals)[stratum]
+}
+
+# The most levels whose scores the printout lists.
+table_max_listed_levels <- 12
+
+table_describe_scores <- function(name, labels, scores, is_order = FALSE) {
+  labels <- as.character(labels)
+  pairs <- paste(labels, "=", sprintf("%.7g", scores))
+  shown <- if (is_order) labels[order(scores)] else pairs
+  if (length(shown) > table_max_listed_levels) {
+    shown <- c(shown[1:3], "...", shown[length(shown)])
+  }
+  sprintf("%s of %s: %s.", if (is_order) "Order" else "Scores", name, toString(shown))
 }
 
 table_are_scores <- function(scores, labels) {
@@ -104,7 +192,8 @@ table_spells_order <- function(labels) {
   is_date <- all(grepl("^[0-9]{4}-[0-9]{2}(-[0-9]{2})?$", labels)) && !is.unsorted(labels)
   # "dose 1" and "placebo 2" are not one scale.
   prefixes <- unique(gsub("[^[:alpha:]]", "", substring(labels, 1, found - 1)))
-  is_date || (rises(first) && length(prefixes) == 1) || rises(match(labels, roman)) ||
+  is_date || rises(suppressWarnings(as.numeric(labels))) ||
+    (rises(first) && length(prefixes) == 1) || rises(match(labels, roman)) ||
     identical(toupper(labels), LETTERS[seq_along(labels)])
 }
 
@@ -117,7 +206,7 @@ table_report_spacing <- function(name, labels, values) {
     raise_message("ranks", c(
       "{.field {name}} is scored by its ranks 1 to {length(numbers)}, not by its values
        {.val {numbers}}.",
-      i = "To use the values, write {.code linear({name}, {name})}, or pass them as {.arg scores}."
+      i = "To use the values, write {.code linear({name}, {name})}, or {.code scores = \"values\"}."
     ))
   }
 }
@@ -126,9 +215,8 @@ table_report_spacing <- function(name, labels, values) {
 table_score_notes <- function(scored, shape) {
   unique(unlist(lapply(scored, function(term) {
     Map(function(variable, scores) {
-      values <- vapply(scores / (attr(scores, "unit") %||% 1), format, "", scientific = 10)
-      pairs <- paste(as.character(shape$levels[[variable]]), "=", values, collapse = ", ")
-      sprintf("Scores of %s: %s.", names(shape$levels)[variable], pairs)
+      unit <- attr(scores, "unit") %||% 1
+      table_describe_scores(names(shape$levels)[variable], shape$levels[[variable]], scores / unit)
     }, term$linear, term$scores)
   }), use.names = FALSE))
 }

@@ -30,7 +30,7 @@ table_square_spec <- function(model, shape, call) {
         c(i[mixed], j[mixed], i[diagonal]), c(mixed, mixed, diagonal),
         rep(1:2, c(2 * length(mixed), size)), labels
       ),
-      zeros = which(i < j), weights = ifelse(i == j, 1, 2)
+      zeros = which(i < j), weights = ifelse(i == j, 1, 2), is_genotypes = TRUE
     )
   )
 }
@@ -43,6 +43,9 @@ table_is_square_model <- function(model) {
 table_square_shape <- function(shape, model, call) {
   is_frame <- !is.null(shape$form$values)
   is_genotypes <- model$kind == "hardy_weinberg"
+  if (is_genotypes && length(shape$dim) == 1) {
+    return(table_genotype_shape(shape, call))
+  }
   labels <- if (length(shape$dim) == 2) table_pair_labels(shape, is_genotypes, is_frame)
   if (is.null(labels)) {
     table_check_square(model, shape, is_frame, call)
@@ -65,7 +68,7 @@ table_pair_labels <- function(shape, is_genotypes, is_frame) {
     labels[[2]] <- labels[[1]][respelt]
   }
   # Heterozygotes need have no allele in both places.
-  is_triangle <- !is_frame && shape$dim[1] > 1 && table_is_triangle(shape)
+  is_triangle <- is_genotypes && !is_frame && shape$dim[1] > 1 && table_is_triangle(shape)
   if (any(labels[[1]] %in% labels[[2]]) || (is_genotypes && !is_triangle)) labels
 }
 

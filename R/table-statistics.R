@@ -1,11 +1,13 @@
-# The built-in statistics of tables. Those of fit are defined in src/fiber/table/measures.cpp. Those
-# that are linear in the counts are the functions listed here, which return their rows.
+# The built-in statistics of tables. Those of fit are defined in src/fiber/table/measures.cpp. The
+# others are the functions listed here, which return their rows.
 
-table_linear_statistics <- list(
-  trend = function(problem, call) {
-    weights <- table_trend_weights(problem$scores, problem$shape, call)
-    table_statistic_rows(problem, "trend", "weighted", list(weights[problem$cells]), sides = "both")
-  },
+table_other_statistics <- list(
+  trend = function(problem, call) table_trend_rows(problem, call),
+  concordance = function(problem, call) table_concordance_rows(problem, call),
+  kruskal = function(problem, call) table_kruskal_rows(problem, call),
+  kappa = function(problem, call) table_kappa_rows(problem, "kappa", call),
+  weighted_kappa = function(problem, call) table_kappa_rows(problem, "weighted_kappa", call),
+  heterozygotes = function(problem, call) table_heterozygote_rows(problem, call),
   cells = function(problem, call) {
     cells <- seq_len(prod(problem$shape$dim))
     fiber_check_width(length(cells), call)
@@ -15,14 +17,16 @@ table_linear_statistics <- list(
   }
 )
 
+table_scored_statistics <- c("trend", "concordance", "kruskal", "weighted_kappa")
+
 #' @export
 problem_statistics.table_problem <- function(problem, names, call) {
   has_limit <- cpp_table_measures()
-  known <- c(names(has_limit), names(table_linear_statistics))
+  known <- c(names(has_limit), names(table_other_statistics))
   if (problem$is_nested) {
     known <- names(which(has_limit))
   }
-  unknown <- setdiff(names, known)
+  unknown <- names[!names %in% known]
   if (length(unknown) > 0) {
     raise_error("statistic", c(
       "{if (problem$is_nested) 'Nested tests' else 'Tables'} have no statistic {.val {unknown}}.",
@@ -31,13 +35,12 @@ problem_statistics.table_problem <- function(problem, names, call) {
   }
   fiber_bind(lapply(names, function(name) {
     if (!name %in% names(has_limit)) {
-      return(table_linear_statistics[[name]](problem, call))
+      return(table_other_statistics[[name]](problem, call))
     }
     if (table_asks_direction(name, problem, call)) {
-      return(table_statistic_rows(problem, name, "count", list(table_corner(problem)), NA, "both"))
+      return(table_corner_rows(problem, name))
     }
-    is_poisson <- !problem$is_bounded && is.null(problem$is_uniform)
-    df <- if (has_limit[[name]] && is_poisson) problem$df else NA
+    df <- if (has_limit[[name]] && table_is_unrestricted(problem)) problem$df else NA
     table_statistic_rows(problem, name, name, list(NULL), df, "omnibus")
   }))
 }
@@ -73,41 +76,19 @@ table_asks_direction <- function(name, problem, call) {
   table_takes_direction(name, problem$alternative, is_two_way && all(dim <= 2), call)
 }
 
-# The place in a point of the first cell of a 2 x 2 table, or 0 if it has no cases.
-table_corner <- function(problem) {
-  if (length(problem$cells) > 0) which.min(problem$cells) else 0
+# The first cell that can have cases.
+table_corner_rows <- function(problem, measure) {
+  place <- which.min(problem$cells)
+  cell <- table_cell_names(problem$shape, problem$cells[place])
+  about <- list(notes = sprintf("The one-sided statistic is the count of the cell %s.", cell))
+  table_statistic_rows(problem, measure, "count", list(max(place, 0)), NA, "both", about)
 }
 
-table_statistic_rows <- function(problem, measure, code, details, df = NA, sides = "upper") {
-  plan <- list(statistics = rep(code, length(measure)), details = details)
+table_statistic_rows <- function(problem, measure, code, details, df = NA, sides = "upper",
+                                 about = NULL) {
+  plan <- list(statistics = rep_len(code, length(measure)), details = details)
   found <- cpp_table_statistics(problem, plan)
   # The terms of a nested statistic cancel, which leaves more rounding near 0.
-  tolerance <- pmax(found$tolerance, if (problem$is_nested) 1e-8 else 0)
-  fiber_statistic_rows(measure, found$observed, df, tolerance, code, details, sides)
-}
-
-# Row score times column score, by cell.
-table_trend_weights <- function(scores, shape, call) {
-  variables <- names(shape$levels)
-  if (length(variables) != 2) {
-    raise_error("statistic", c(
-      "{.val trend} needs a two-way table, and this one has {length(variables)} dimension{?s}.",
-      i = "Put a term such as {.code linear(a):linear(b)} in {.arg against}."
-    ), call)
-  }
-  is_named <- rlang::is_named(scores) && !anyDuplicated(names(scores))
-  if (!is.null(scores) && (!is.list(scores) || !(is_named || length(scores) == 2))) {
-    stop_argument(scores, "a list with a vector for each of the two dimensions", "scores", call)
-  }
-  named <- rlang::names2(scores)
-  if (!is.null(names(shape$attributes$dimnames)) || length(scores) == 1) {
-    check_known_nodes(named[named != ""], variables, "scores", call)
-  }
-  place <- match(variables, named)
-  place[is.na(place)] <- setdiff(seq_along(scores), place)[seq_len(sum(is.na(place)))]
-  given <- as.list(scores)[place]
-  c(outer(
-    table_scores(given[[1]], variables[1], shape, call),
-    table_scores(given[[2]], variables[2], shape, call)
-  ))
+  tolerance <- if (problem$is_nested) pmax(found$tolerance, 1e-8) else found$tolerance
+  fiber_statistic_rows(measure, found$observed, df, tolerance, code, details, sides, about)
 }

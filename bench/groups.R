@@ -19,7 +19,7 @@ bench_groups <- function(paths) {
     figure(
       "2,000 tables of 2 x 3 with 400 cases", theirs / ours, "times a loop of fisher.test()",
       sprintf("%.3f s against %.3f s", ours, theirs),
-      at_least = 5
+      at_least = 10
     ),
     figure(
       "100,000 such tables", large / ours / 50, "times the time a table of 2,000",
@@ -29,7 +29,7 @@ bench_groups <- function(paths) {
     figure(
       "One 2 x 3 table of 4,000 cases", one / peer, "times fisher.test()'s time",
       sprintf("%.2f ms against %.2f ms", 1000 * one, 1000 * peer),
-      at_most = 3
+      at_most = 2
     )
   )
 }

@@ -33,7 +33,7 @@ effective_size <- function(values) {
   internal <- asNamespace("exactmarkov")
   quarters <- split(values, cut(seq_along(values), 4))
   batch <- function(part) internal$cpp_fiber_batches(rbind(part), list(low = 0, high = 0))
-  internal$fiber_mixing(lapply(quarters, batch))$ess
+  internal$batches_summary(lapply(quarters, batch))$ess
 }
 
 # The peer is timed without its Markov basis, burn-in or statistics, and thins so that storing

@@ -562,6 +562,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_fiber_frame
+Rcpp::List cpp_fiber_frame(int size, const Rcpp::List& columns);
+RcppExport SEXP _exactmarkov_cpp_fiber_frame(SEXP sizeSEXP, SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fiber_frame(size, columns));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_glm_law
 Rcpp::List cpp_glm_law(const Rcpp::List& fiber, double work, double memory, const Rcpp::List& session);
 RcppExport SEXP _exactmarkov_cpp_glm_law(SEXP fiberSEXP, SEXP workSEXP, SEXP memorySEXP, SEXP sessionSEXP) {
@@ -718,18 +729,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_table_groups
-Rcpp::List cpp_table_groups(const Rcpp::List& tables, const Rcpp::List& plan, const Rcpp::List& session);
-RcppExport SEXP _exactmarkov_cpp_table_groups(SEXP tablesSEXP, SEXP planSEXP, SEXP sessionSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type tables(tablesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_table_groups(tables, plan, session));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_table_enumerate
 Rcpp::List cpp_table_enumerate(const Rcpp::List& problem, const Rcpp::List& design, double margin, const Rcpp::List& plan, const Rcpp::List& session);
 RcppExport SEXP _exactmarkov_cpp_table_enumerate(SEXP problemSEXP, SEXP designSEXP, SEXP marginSEXP, SEXP planSEXP, SEXP sessionSEXP) {
@@ -827,6 +826,44 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type wanted(wantedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_table_variances(problem, design, wanted, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_table_sum
+Rcpp::List cpp_table_sum(const Rcpp::List& problem, const Rcpp::List& layout, const Rcpp::List& plan, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_table_sum(SEXP problemSEXP, SEXP layoutSEXP, SEXP planSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type layout(layoutSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_table_sum(problem, layout, plan, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_table_sum_laws
+Rcpp::List cpp_table_sum_laws(const Rcpp::List& problem, const Rcpp::List& layout, const Rcpp::List& plan, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_table_sum_laws(SEXP problemSEXP, SEXP layoutSEXP, SEXP planSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type layout(layoutSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_table_sum_laws(problem, layout, plan, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_table_groups
+Rcpp::List cpp_table_groups(const Rcpp::List& tables, const Rcpp::List& plan, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_table_groups(SEXP tablesSEXP, SEXP planSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tables(tablesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_table_groups(tables, plan, session));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -957,6 +994,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_fiber_batches", (DL_FUNC) &_exactmarkov_cpp_fiber_batches, 3},
     {"_exactmarkov_cpp_fiber_tally", (DL_FUNC) &_exactmarkov_cpp_fiber_tally, 3},
     {"_exactmarkov_cpp_fiber_step_down", (DL_FUNC) &_exactmarkov_cpp_fiber_step_down, 5},
+    {"_exactmarkov_cpp_fiber_frame", (DL_FUNC) &_exactmarkov_cpp_fiber_frame, 2},
     {"_exactmarkov_cpp_glm_law", (DL_FUNC) &_exactmarkov_cpp_glm_law, 4},
     {"_exactmarkov_cpp_glm_walker", (DL_FUNC) &_exactmarkov_cpp_glm_walker, 3},
     {"_exactmarkov_cpp_glm_walk", (DL_FUNC) &_exactmarkov_cpp_glm_walk, 7},
@@ -970,7 +1008,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_table_measures", (DL_FUNC) &_exactmarkov_cpp_table_measures, 0},
     {"_exactmarkov_cpp_table_statistics", (DL_FUNC) &_exactmarkov_cpp_table_statistics, 2},
     {"_exactmarkov_cpp_table_narrow", (DL_FUNC) &_exactmarkov_cpp_table_narrow, 4},
-    {"_exactmarkov_cpp_table_groups", (DL_FUNC) &_exactmarkov_cpp_table_groups, 3},
     {"_exactmarkov_cpp_table_enumerate", (DL_FUNC) &_exactmarkov_cpp_table_enumerate, 5},
     {"_exactmarkov_cpp_table_advance", (DL_FUNC) &_exactmarkov_cpp_table_advance, 3},
     {"_exactmarkov_cpp_table_sum_by", (DL_FUNC) &_exactmarkov_cpp_table_sum_by, 3},
@@ -979,6 +1016,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_table_fit", (DL_FUNC) &_exactmarkov_cpp_table_fit, 4},
     {"_exactmarkov_cpp_table_scale", (DL_FUNC) &_exactmarkov_cpp_table_scale, 4},
     {"_exactmarkov_cpp_table_variances", (DL_FUNC) &_exactmarkov_cpp_table_variances, 4},
+    {"_exactmarkov_cpp_table_sum", (DL_FUNC) &_exactmarkov_cpp_table_sum, 4},
+    {"_exactmarkov_cpp_table_sum_laws", (DL_FUNC) &_exactmarkov_cpp_table_sum_laws, 4},
+    {"_exactmarkov_cpp_table_groups", (DL_FUNC) &_exactmarkov_cpp_table_groups, 3},
     {"_exactmarkov_cpp_toric_kernel", (DL_FUNC) &_exactmarkov_cpp_toric_kernel, 4},
     {"_exactmarkov_cpp_toric_grading", (DL_FUNC) &_exactmarkov_cpp_toric_grading, 3},
     {"_exactmarkov_cpp_toric_markov", (DL_FUNC) &_exactmarkov_cpp_toric_markov, 3},

@@ -7,4 +7,5 @@
 #include "bindings/fiber/table.cpp"
 #include "bindings/fiber/table_fit.cpp"
 #include "bindings/fiber/table_read.cpp"
+#include "bindings/fiber/table_sum.cpp"
 #include "bindings/fiber/toric.cpp"

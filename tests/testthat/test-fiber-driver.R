@@ -1,13 +1,15 @@
 # The driver: reproducibility, the stopping rule, errors, users' statistics, methods and plots.
 
-seeded <- function(...) withr::with_seed(1, fiber_test(job_table(), list(1, 2), ...))
+seeded <- function(..., method = "direct", seed = 1) {
+  withr::with_seed(seed, fiber_test(job_table(), list(1, 2), ..., method = method))
+}
 corner <- function(x) x[1, 1]
 
 test_that("a seed fixes the result whatever the threads", {
   for (method in c("direct", "walk")) {
     expect_identical(seeded(method = method, threads = 1), seeded(method = method, threads = 2))
   }
-  expect_false(seeded()$p.value == withr::with_seed(2, fiber_test(job_table(), list(1, 2)))$p.value)
+  expect_false(seeded()$p.value == seeded(seed = 2)$p.value)
 })
 
 test_that("chains give the same answer on the workers of a plan", {
@@ -80,7 +82,7 @@ test_that("runs that fall short, disagree or never move warn", {
   expect_false(glance(test)$converged)
   expect_output(print(test), "did not converge")
   expect_warning(seeded(method = "walk", draws = 16), "chains disagree")
-  expect_warning(seeded(moves = matrix(0, 16, 0)), "never moved")
+  expect_warning(seeded(method = "walk", moves = matrix(0, 16, 0)), "never moved")
 })
 
 test_that("a one-point fiber gives p = 1 with a note", {
@@ -175,7 +177,7 @@ test_that("plots draw the distribution, the chains and the cells", {
   expect_equal(layers[[3]]$xintercept, c(tidy(walked)$statistic, 8))
   expect_equal(nrow(ggplot2::layer_data(plot(walked, type = "trace"))), 8000)
   expect_equal(nrow(ggplot2::layer_data(plot(walked, type = "residuals"))), 16)
-  expect_error(plot(counted, type = "trace"), "enumerated")
+  expect_error(plot(counted, type = "trace"), "did not sample")
   expect_error(plot(walked, "trace"), "type = ", class = "exactmarkov_error_argument")
   expect_error(plot(walked, type = "pie"), "histogram")
 })

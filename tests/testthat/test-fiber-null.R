@@ -28,7 +28,7 @@ test_that("an enumerated null distribution is that of the whole fiber", {
     mid <- sum(fiber$probability * (sign(round(values - observed, 8)) + 1) / 2)
     law <- rowsum(fiber$probability, round(values, 7))
     for (statistic in list("pearson", function(y) sum((y - fit)^2 / fit))) {
-      test <- fiber_test(x, list(1, 2), statistic)
+      test <- fiber_test(x, list(1, 2), statistic, method = "enumerate")
       row <- unlist(tidy(test)[c("null.mean", "null.sd", "z", "p.mid", "null.std.error")])
       expect_equal(unname(row), c(mean, sd, (observed - mean) / sd, mid, 0))
       expect_equal(fiber_null(test)$statistic, as.numeric(rownames(law)), tolerance = 1e-6)
@@ -40,7 +40,7 @@ test_that("an enumerated null distribution is that of the whole fiber", {
 
 test_that("a law with too many values is merged without moving its tail or its mean", {
   x <- matrix(c(19, 8, 11, 9, 17, 12, 14, 7, 13), 3)
-  test <- fiber_test(x, list(1, 2))
+  test <- fiber_test(x, list(1, 2), method = "enumerate")
   null <- fiber_null(test)
   expect_gt(glance(test)$fiber_size, 10 * nrow(null))
   expect_gt(nrow(null), 500)
@@ -54,7 +54,7 @@ test_that("passing over improbable tables changes no result", {
     rbind(c(40, 3, 52, 30), c(25, 41, 60, 33))
   )
   for (x in tables) {
-    pruned <- fiber_test(x, list(1, 2), all_statistics)
+    pruned <- fiber_test(x, list(1, 2), all_statistics, method = "enumerate")
     whole <- fiber_test(array(x, c(dim(x), 1)), list(1, 2, 3), all_statistics, method = "enumerate")
     expect_match(pruned$reason, "improbable")
     expect_equal(tidy(pruned)$p.value / tidy(whole)$p.value, rep(1, 3), tolerance = 1e-9)

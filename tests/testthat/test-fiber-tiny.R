@@ -24,12 +24,15 @@ test_that("each walk reaches the far tail, on either side", {
 test_that("the swaps of a sparse table are tilted too", {
   withr::local_seed(2)
   # Only the identity among the permutations of 10 has so large a trend.
-  row <- tidy(fiber_test(diag(10), list(1, 2), "trend", relative_precision = 0.2))
+  upper_tail <- function(x, ...) {
+    tidy(fiber_test(x, list(1, 2), "trend", ..., alternative = "greater", relative_precision = 0.2))
+  }
+  row <- upper_tail(diag(10), method = "direct")
   expect_lt(abs(log(row$p.value * factorial(10))), 4.5 * row$p.std.error / row$p.value)
   expect_false(row$p.is.bound)
   # So too among the 0/1 tables with two more ones in each row, in columns of their own.
   x <- cbind(diag(10), 1, 1)
-  row <- tidy(fiber_test(x, list(1, 2), "trend", upper = 1, relative_precision = 0.2))
+  row <- upper_tail(x, upper = 1)
   expect_lt(abs(log(row$p.value * factorial(10))), 4.5 * row$p.std.error / row$p.value)
 })
 

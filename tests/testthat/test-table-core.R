@@ -142,7 +142,7 @@ test_that("the walk crosses rings of any length, and is then quiet", {
       first <- rep(list(c(1, numeric(k + 2))), 2)
       test <- expect_silent(fiber_test(ring$x, list(1, 2), "trend",
         scores = first, structural_zeros = ring$zeros, upper = upper, method = "walk",
-        precision = 0.01
+        precision = 0.01, alternative = "greater"
       ))
       expect_within_error(test, 0.5)
     }

@@ -57,7 +57,7 @@ test_that("0/1 tables are counted, and their constant statistics warn", {
     class = "exactmarkov_warning_constant"
   )
   expect_identical(tidy(test)$p.asymptotic, NA_real_)
-  expect_equal(glance(fiber_test(job_table(), list(1, 2), upper = 50, draws = 9))$method, "direct")
+  expect_equal(glance(fiber_test(job_table(), list(1, 2), upper = 50))$method, "recursion")
 })
 
 test_that("the named models match brute force", {

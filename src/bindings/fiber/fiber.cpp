@@ -248,3 +248,27 @@ Rcpp::List cpp_fiber_step_down(const Rcpp::NumericMatrix& values,
   const fiber::Adjusted adjusted = exactmarkov::run_watched(session, job);
   return Rcpp::List::create(Rcpp::Named("p") = adjusted.p, Rcpp::Named("play") = adjusted.play);
 }
+
+// A tibble of `size` rows. Its columns are recycled, and lose their names.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_fiber_frame(int size, const Rcpp::List& columns) {
+  Rcpp::List frame(columns.size());
+  for (R_xlen_t k = 0; k < columns.size(); ++k) {
+    SEXP column = columns[k];
+    fiber::require(
+        size >= 0 && Rf_isVector(column) != FALSE && (size == 0 || Rf_xlength(column) > 0),
+        "column");
+    if (Rf_xlength(column) == size && Rf_getAttrib(column, R_NamesSymbol) == R_NilValue) {
+      frame[k] = column;
+      continue;
+    }
+    frame[k] = Rf_allocVector(TYPEOF(column), size);
+    if (size > 0) Rf_copyVector(frame[k], column);
+    Rf_copyMostAttrib(column, frame[k]);
+  }
+  frame.attr("names") = columns.attr("names");
+  frame.attr("class") = Rcpp::CharacterVector{"tbl_df", "tbl", "data.frame"};
+  frame.attr("row.names") =
+      size > 0 ? Rcpp::IntegerVector{NA_INTEGER, -size} : Rcpp::IntegerVector();
+  return frame;
+}

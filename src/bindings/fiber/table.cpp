@@ -2,7 +2,6 @@
 #include "bindings/fiber/table.h"
 
 #include <algorithm>
-#include <climits>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,7 +9,7 @@
 #include "bindings/fiber/count.h"
 #include "fiber/table/counted.h"
 #include "fiber/table/enumerate.h"
-#include "fiber/table/groups.h"
+#include "fiber/table/genotypes.h"
 #include "fiber/table/moves.h"
 #include "fiber/table/two_way.h"
 
@@ -47,54 +46,20 @@ Rcpp::List cpp_table_narrow(const Rcpp::List& problem, int height, const Rcpp::L
                             const Rcpp::List& session) {
   const fiber::TableFit fit = fiber::read_fit(problem, plan);
   const std::size_t cells = fit.mean.size();
-  fiber::require(height >= 2 && cells % height == 0 && !fit.is_nested(), "height");
-  const fiber::TwoWay table(Rcpp::as<fiber::Point>(problem["point"]), height);
-  fiber::require(std::min(table.rows.size(), table.columns.size()) == 2, "height");
+  fiber::require(height >= 2 && cells % height == 0 && !fit.is_nested() && fit.is_additive(),
+                 "height");
+  const auto counts = Rcpp::as<fiber::Point>(problem["point"]);
+  const auto table = fiber::TwoWay::whole(counts, height);
+  const auto is_filled = [](const std::vector<int>& sums) {
+    return std::find(sums.begin(), sums.end(), 0) == sums.end();
+  };
+  fiber::require(std::min(table.rows.size(), table.columns.size()) == 2 && is_filled(table.rows) &&
+                     is_filled(table.columns),
+                 "height");
   const auto enumerate = [&](fiber::Census& census, const Monitor& monitor) {
-    fiber::enumerate_narrow(table, fit, census, monitor);
+    fiber::NarrowTable(table, counts).enumerate(fit, census, monitor);
   };
   return fiber::take_census(enumerate, plan, session);
-}
-
-// `tables` has the fields of fiber::Groups, counted from 1, and the number of `cells`.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_table_groups(const Rcpp::List& tables, const Rcpp::List& plan,
-                            const Rcpp::List& session) {
-  const std::size_t cells = fiber::read_whole(tables, "cells", 1, INT_MAX);
-  fiber::Groups groups;
-  groups.height = fiber::read_whole(tables, "height", 1, INT_MAX);
-  groups.cell = fiber::read_places(tables, "cell", cells);
-  groups.count = Rcpp::as<std::vector<int>>(tables["count"]);
-  groups.start = fiber::read_places(tables, "start", groups.cell.size() + 1);
-  groups.seconds = Rcpp::as<double>(plan["seconds"]);
-  groups.statistics = fiber::read_statistics(plan);
-  groups.details = Rcpp::as<std::vector<std::vector<double>>>(plan["details"]);
-  const std::vector<int>& start = groups.start;
-  fiber::require(cells % groups.height == 0 && groups.count.size() == groups.cell.size() &&
-                     !start.empty() && std::is_sorted(start.begin(), start.end()) &&
-                     groups.details.size() == groups.statistics.size(),
-                 "list of groups");
-  for (const auto& detail : groups.details) {
-    fiber::require(detail.empty() || detail.size() == cells, "list of details");
-  }
-  for (std::size_t g = 0; g + 1 < start.size(); ++g) {
-    const fiber::Point counts(groups.count.begin() + start[g], groups.count.begin() + start[g + 1]);
-    fiber::checked_counts(counts, counts.size());
-  }
-  const auto job = [&](const Workers& workers) { return fiber::test_groups(groups, workers); };
-  std::vector<bool> complete;
-  std::vector<double> freedom;
-  std::vector<double> observed;
-  std::vector<fiber::Tails> tails;
-  for (const fiber::GroupTest& test : exactmarkov::run_watched(session, job)) {
-    complete.push_back(!test.tails.empty());
-    freedom.insert(freedom.end(), test.tails.size(), test.freedom);
-    observed.insert(observed.end(), test.observed.begin(), test.observed.end());
-    tails.insert(tails.end(), test.tails.begin(), test.tails.end());
-  }
-  return Rcpp::List::create(Rcpp::Named("complete") = complete, Rcpp::Named("df") = freedom,
-                            Rcpp::Named("observed") = observed,
-                            Rcpp::Named("tails") = fiber::wrap_tails(tails));
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -128,6 +93,14 @@ Rcpp::List cpp_table_advance(const Rcpp::List& problem, const Rcpp::List& plan,
     const auto make = [&](const fiber::Point& start) {
       fiber::checked_counts(start, cells);
       return (kind == "seats" ? fiber::seat_chain : fiber::cycle_chain)(fit, grid, start);
+    };
+    return fiber::advance_chains(make, plan, session);
+  }
+  if (kind == "pairings" || kind == "allele_swaps") {
+    const auto make = [&](const fiber::Point& start) {
+      fiber::checked_counts(start, cells);
+      return (kind == "pairings" ? fiber::direct_genotype_chain : fiber::genotype_swap_chain)(
+          fit, start);
     };
     return fiber::advance_chains(make, plan, session);
   }

@@ -92,4 +92,31 @@ int draw_hypergeometric(Random& random, std::int64_t row, std::int64_t column, s
                                                               : law.reject(random, mean, variance));
 }
 
+int hypergeometric_law(int row, int column, int total, double negligible,
+                       std::vector<double>& law) {
+  if (row == 0 || column == 0 || row == total || column == total) {
+    law.assign(1, 1);
+    return std::min(row, column);
+  }
+  const double rest = static_cast<double>(total) - row - column;
+  const auto rise = [&](double k) { return (row - k) * (column - k); };
+  const auto fall = [&](double k) { return k * (rest + k); };
+  const double mode = std::clamp(std::floor((row + 1.0) * (column + 1.0) / (total + 2.0)),
+                                 std::max(0.0, -rest), 1.0 * std::min(row, column));
+  law.clear();
+  double sum = 1;
+  for (double k = mode, w = 1; (w *= fall(k) / rise(k - 1)) > negligible; --k) {
+    sum += law.emplace_back(w);
+  }
+  const int first = static_cast<int>(mode) - static_cast<int>(law.size());
+  std::reverse(law.begin(), law.end());
+  law.push_back(1);
+  for (double k = mode, w = 1; (w *= rise(k) / fall(k + 1)) > negligible; ++k) {
+    sum += law.emplace_back(w);
+  }
+  const double scale = 1 / sum;
+  for (double& weight : law) weight *= scale;
+  return first;
+}
+
 }  // namespace exactmarkov::fiber

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <vector>
 
 #include "support/factorial.h"
 #include "support/random.h"
@@ -27,5 +28,9 @@ inline double poisson_surprise(int count, double mean, double log_mean) {
 
 // The first cell of a 2 x 2 table, given the sums of its row and column and the table's total.
 int draw_hypergeometric(Random& random, std::int64_t row, std::int64_t column, std::int64_t total);
+
+// The law of that cell, without the counts that are `negligible` beside the most probable. Returns
+// the first count of `law`.
+int hypergeometric_law(int row, int column, int total, double negligible, std::vector<double>& law);
 
 }  // namespace exactmarkov::fiber

@@ -60,7 +60,8 @@ class RunningSums {
   void add_cells(const std::vector<int>& cells, const double* before, double* after) const {
     const Point& counts = search_.counts();
     for (const auto& measure : fit_.measures) {
-      *after++ = *before++ + measure->sum(fit_, counts, cells);
+      const CellSum* terms = measure->as_cell_sum();
+      *after++ = *before++ + (terms != nullptr ? terms->sum_over(fit_, counts, cells) : 0);
     }
     double surprise = *before;
     for (const int cell : cells) {
@@ -89,14 +90,15 @@ void enumerate_tables(const Fiber& fiber, const TableFit& fit, double margin, Ce
   if (estimate_nodes(search, monitor) > margin * census.plan().max_work) return census.give_up();
 
   RunningSums sums(fit, search);
-  TableStatistics nested(fit);
-  const bool refits = fit.is_nested() && !fit.measures.empty();
-  const double work_per_refit =
+  // Some statistics need the whole table.
+  TableStatistics whole(fit);
+  const bool recomputes = (fit.is_nested() && !fit.measures.empty()) || !fit.is_additive();
+  const double work_per_table =
       5 * static_cast<double>(fit.mean.size()) + std::pow(fit.larger.width(), 3) / 20;
   const auto add_table = [&] {
-    if (refits) {
-      nested.compute(search.counts(), sums.totals());
-      spend(work_per_refit);
+    if (recomputes) {
+      whole.compute(search.counts(), sums.totals());
+      spend(work_per_table);
     }
     return census.add(sums.log_weight(), sums.totals(), [&] { return search.counts(); });
   };

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "fiber/table/counts.h"
+#include "fiber/table/ranks.h"
 #include "support/errors.h"
 
 namespace exactmarkov::fiber {
@@ -16,6 +17,7 @@ namespace {
 // What a statistic of fit has unless it says otherwise.
 struct OfFit {
   static constexpr bool kChiSquared = true;
+  static constexpr CellSum::Shape kShape = CellSum::Shape::kLikelihood;
   // As fiber_tolerance() in R.
   static double tolerance(const Means&, double observed) {
     return std::clamp(1e-7 * observed, 1e-10, std::max(1e-6, 1e-12 * observed));
@@ -24,6 +26,7 @@ struct OfFit {
 
 struct Pearson : OfFit {
   static constexpr const char* kName = "pearson";
+  static constexpr CellSum::Shape kShape = CellSum::Shape::kConvex;
   static double term(const Means& fit, std::size_t cell, int count) {
     return contrast(fit, cell, count, count);
   }
@@ -92,7 +95,7 @@ struct Count {
 };
 
 template <class Term>
-class SumOf final : public Measure {
+class SumOf final : public CellSum {
  public:
   static constexpr bool kOfFit = std::is_base_of_v<OfFit, Term>;
 
@@ -126,7 +129,13 @@ class SumOf final : public Measure {
     return kOfFit ? std::max(0.0, total) : total;
   }
 
-  double sum(const Means& fit, const Point& counts, const std::vector<int>& cells) const override {
+  Shape shape() const override {
+    if constexpr (kOfFit) return Term::kShape;
+    return Shape::kLinear;
+  }
+
+  double sum_over(const Means& fit, const Point& counts,
+                  const std::vector<int>& cells) const override {
     double total = 0;
     for (const int cell : cells) total += term_.term(fit, cell, counts[cell]);
     return total;
@@ -160,12 +169,22 @@ class SumOf final : public Measure {
   Term term_;
 };
 
+template <class OfRanks>
+MeasureKind kind_of() {
+  const auto make = [](const std::vector<double>& detail,
+                       std::size_t cells) -> std::unique_ptr<Measure> {
+    return std::make_unique<OfRanks>(detail, cells);
+  };
+  return {OfRanks::kName, false, false, make};
+}
+
 }  // namespace
 
 const std::vector<MeasureKind>& measure_kinds() {
-  static const std::vector<MeasureKind> kinds{SumOf<Pearson>::kind(), SumOf<Deviance>::kind(),
+  static const std::vector<MeasureKind> kinds{SumOf<Pearson>::kind(),     SumOf<Deviance>::kind(),
                                               SumOf<Probability>::kind(), SumOf<Weighted>::kind(),
-                                              SumOf<Count>::kind()};
+                                              SumOf<Count>::kind(),       kind_of<Concordance>(),
+                                              kind_of<BetweenGroups>()};
   return kinds;
 }
 
@@ -177,10 +196,11 @@ std::unique_ptr<Measure> make_measure(const std::string& name, const std::vector
   throw InputError("Tables have no statistic named " + name + ".");
 }
 
-Means::Means(std::vector<double> fitted) : mean(std::move(fitted)) {
-  for (const double value : mean) {
-    log_mean.push_back(std::log(value));
-    inverse.push_back(1 / value);
+Means::Means(std::vector<double> fitted)
+    : mean(std::move(fitted)), log_mean(mean.size()), inverse(mean.size()) {
+  for (std::size_t cell = 0; cell < mean.size(); ++cell) {
+    log_mean[cell] = std::log(mean[cell]);
+    inverse[cell] = 1 / mean[cell];
   }
 }
 

@@ -1,6 +1,7 @@
 // The statistics of one test of a table. A point has the counts of the cells with a positive fit.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -19,6 +20,12 @@ struct TableFit : Means {
   explicit TableFit(std::vector<double> fitted) : Means(std::move(fitted)) {}
 
   bool is_nested() const { return larger.lines() > 0; }
+
+  // Whether every statistic is a sum over the cells.
+  bool is_additive() const {
+    return std::all_of(measures.begin(), measures.end(),
+                       [](const auto& measure) { return measure->as_cell_sum() != nullptr; });
+  }
 
   // About one over the variance of a count: a Poisson's, or under the uniform law a geometric's.
   double precision(std::size_t cell) const {

@@ -1,190 +1,257 @@
 #include "fiber/table/two_way.h"
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdint>
-#include <numeric>
+#include <limits>
 #include <utility>
 
 namespace exactmarkov::fiber {
 namespace {
 
-constexpr double kNegligible = 36.8;  // nats below the data's probability: 1e-16
-constexpr double kDeepest = 750;      // past any p-value that a double holds
-constexpr double kUnit = 1e100;       // the weight of certainty, which keeps the deepest in range
-constexpr double kLargestUnpruned = 2e4;
-constexpr std::size_t kMostTwoWayCells = 2000;  // bounds the recursion's depth
+constexpr double kDeepest = 707;  // nats, past which a weight would be subnormal
+constexpr double kUnit = 1e100;   // the weight of the first column, which keeps products in range
+constexpr std::size_t kMostColumns = 1000;  // bounds the recursion's depth
+constexpr double kMostCountingSteps = 5e7;  // some hundredths of a second
+constexpr int kStride = 2;                  // the ends of a line are found to within this
 
-// How many nats below certainty a branch can still matter.
-double depth_needed(const TwoWay& table) {
-  double depth = kNegligible + log_factorial(table.total);
-  for (const int count : table.counts) depth += log_factorial(count);
-  for (const int sum : table.rows) depth -= log_factorial(sum);
-  for (const int sum : table.columns) depth -= log_factorial(sum);
-  return std::min(depth, kDeepest);
-}
-
-// One cell's terms of one statistic, over the counts asked for so far. Neighbouring branches ask
-// for nearly the same counts.
-class Terms {
- public:
-  // The terms at `size` counts from `least` up.
-  const double* from(int least, std::size_t size, const Measure& measure, const Means& fit,
-                     std::size_t cell) {
-    if (terms_.empty()) least_ = least;
-    if (least < least_) {
-      const auto more = static_cast<std::size_t>(least_ - least);
-      terms_.insert(terms_.begin(), more, 0);
-      measure.add_line(fit, cell, least, more, terms_.data());
-      least_ = least;
+// Given their total, the columns' counts in the first row are independent binomials. This has one
+// column's weights, 1 at the mode, and the terms of its two cells.
+struct Column {
+  Column(const TwoWay& table, std::size_t column, const TableFit& fit, double least_weight)
+      : cases(table.columns[column]) {
+    const double odds = static_cast<double>(table.rows[0]) / table.rows[1];
+    const int fewest = std::max(0, cases - table.rows[1]);
+    const int most = std::min(cases, table.rows[0]);
+    const int mode = std::clamp(mode_of(table, cases), fewest, most);
+    weights.reserve(std::min(most - fewest + 1, 256));
+    low = high = mode;
+    for (double w = 1; low > fewest && (w *= low / (odds * (cases - low + 1))) > least_weight;
+         --low) {
+      weights.push_back(w);
     }
-    const auto skipped = static_cast<std::size_t>(least - least_);
-    if (const std::size_t known = terms_.size(); skipped + size > known) {
-      terms_.resize(skipped + size);
-      measure.add_line(fit, cell, least_ + static_cast<int>(known), terms_.size() - known,
-                       &terms_[known]);
+    std::reverse(weights.begin(), weights.end());
+    weights.push_back(1);
+    for (double w = 1; high < most && (w *= odds * (cases - high) / (high + 1)) > least_weight;
+         ++high) {
+      weights.push_back(w);
     }
-    return &terms_[skipped];
+    const std::size_t size = weights.size();
+    terms.resize(size * fit.measures.size());
+    for (std::size_t k = 0; k < fit.measures.size(); ++k) {
+      const CellSum& measure = *fit.measures[k]->as_cell_sum();
+      double* own = &terms[k * size];
+      measure.add_line(fit, table.cell(1, column), cases - high, size, own);
+      std::reverse(own, own + size);
+      measure.add_line(fit, table.cell(0, column), low, size, own);
+    }
   }
 
- private:
-  std::vector<double> terms_;
-  int least_ = 0;
+  static int mode_of(const TwoWay& table, int cases) {
+    return static_cast<int>((cases + std::int64_t{1}) * table.rows[0] / table.total);
+  }
+
+  // From now on the counts are those of the second row.
+  void turn_over() {
+    std::reverse(weights.begin(), weights.end());
+    for (auto own = terms.begin(); own != terms.end(); own += high - low + 1) {
+      std::reverse(own, own + (high - low + 1));
+    }
+    low = cases - std::exchange(high, cases - low);
+  }
+
+  const double* weights_from(int count) const { return &weights[count - low]; }
+  const double* terms_from(int count, std::size_t statistic) const {
+    return &terms[statistic * weights.size() + (count - low)];
+  }
+
+  int cases;
+  int low = 0;  // the range of counts
+  int high = 0;
+  std::vector<double> weights;
+  std::vector<double> terms;  // by statistic and count
 };
 
-// Fills the table column by column. Given the cells before it, a cell is hypergeometric, so a
-// branch's probability is known on the way down.
+// Fills the first row column by column. The last two columns make a line of tables.
 class Descent {
  public:
-  Descent(const TwoWay& table, const TableFit& fit, double least, double max_tables,
+  Descent(const TwoWay& table, const TableFit& fit, double depth, double max_tables,
           const TakeLine& take, const Monitor& monitor)
-      : table_(table),
-        fit_(fit),
-        take_(take),
+      : take_(take),
         monitor_(monitor),
-        least_(least),
+        least_(std::exp(std::log(kUnit) - depth)),
         allowed_(max_tables),
-        height_(table.rows.size()),
-        left_(table.rows),
-        sums_((table.counts.size() + 1) * fit.measures.size()),
-        weights_(table.counts.size()),
-        corners_(fit.measures.size()) {}
+        width_(fit.measures.size()),
+        sums_(table.columns.size() * width_),
+        later_(table.columns.size() + 1) {
+    columns_.reserve(table.columns.size());
+    for (std::size_t j = 0; j < table.columns.size(); ++j) {
+      columns_.emplace_back(table, j, fit, std::exp(-std::min(depth, kDeepest)));
+    }
+    for (std::size_t j = columns_.size(); j-- > 0;) {
+      later_[j] = {later_[j + 1].first + columns_[j].low, later_[j + 1].second + columns_[j].high};
+    }
+    // Its second row rises along a line, as the first row of the column before it does.
+    columns_.back().turn_over();
+  }
 
-  // `column` counts are still to be placed in this cell and below it, among rows with `rest` left.
-  bool fill(std::size_t cell, int column, int rest, double weight) {
-    const std::size_t row = cell % height_;
-    const int here = left_[row];
-    if (row + 1 == height_) {
-      const std::size_t next = cell / height_ + 1;
-      set(cell, column);
-      left_[row] -= column;
-      const int total = std::accumulate(left_.begin(), left_.end(), 0);
-      const bool is_done = fill(cell + 1, table_.columns[next], total, weight);
-      left_[row] = here;
-      return is_done;
+  // `left` cases of the first row are still to be placed.
+  bool fill(std::size_t index, int left, double weight) {
+    const Column& column = columns_[index];
+    const int low = std::max(column.low, left - later_[index + 1].second);
+    const int high = std::min(column.high, left - later_[index + 1].first);
+    if (index + 2 == columns_.size()) return low > high || hand_over(left, low, high, weight);
+    for (int count = low; count <= high; ++count) {
+      const double product = weight * *column.weights_from(count);
+      if (product <= least_) continue;
+      for (std::size_t k = 0; k < width_; ++k) {
+        sums_[(index + 1) * width_ + k] = sums_[index * width_ + k] + *column.terms_from(count, k);
+      }
+      if (!fill(index + 1, left - count, product)) return false;
     }
-    std::vector<double>& weights = weights_[cell];
-    const int first = spread(here, column, rest, weight, weights);
-    if (cell + height_ + 2 == table_.counts.size()) return hand_over(cell, first, column, weights);
-    bool is_done = true;
-    for (std::size_t i = 0; i < weights.size() && is_done; ++i) {
-      const int count = first + static_cast<int>(i);
-      set(cell, count);
-      left_[row] = here - count;
-      is_done = fill(cell + 1, column - count, rest - here, weights[i]);
-    }
-    left_[row] = here;
-    return is_done;
+    return true;
   }
 
  private:
-  // The weights of a hypergeometric count that are not negligible. Returns the first such count.
-  int spread(std::int64_t row, std::int64_t column, std::int64_t total, double weight,
-             std::vector<double>& weights) const {
-    const std::int64_t rest = total - row - column;
-    const std::int64_t mode = (row + 1) * (column + 1) / (total + 2);
-    const auto rise = [&](std::int64_t k) { return static_cast<double>((row - k) * (column - k)); };
-    const auto fall = [&](std::int64_t k) { return static_cast<double>(k * (rest + k)); };
-    const double peak =
-        weight * std::exp(log_factorial(row) + log_factorial(column) + log_factorial(total - row) +
-                          log_factorial(total - column) - log_factorial(total) -
-                          log_factorial(mode) - log_factorial(row - mode) -
-                          log_factorial(column - mode) - log_factorial(rest + mode));
-    weights.clear();
-    std::int64_t k = mode;
-    for (double w = peak; (w *= fall(k) / rise(k - 1)) > least_; --k) weights.push_back(w);
-    const auto first = static_cast<int>(k);
-    std::reverse(weights.begin(), weights.end());
-    weights.push_back(peak);
-    k = mode;
-    for (double w = peak; (w *= rise(k) / fall(k + 1)) > least_; ++k) weights.push_back(w);
-    return first;
-  }
-
-  void set(std::size_t cell, int count) {
-    const std::size_t width = fit_.measures.size();
-    for (std::size_t k = 0; k < width; ++k) {
-      double& sum = sums_[(cell + 1) * width + k];
-      sum = sums_[cell * width + k];
-      fit_.measures[k]->add_line(fit_, cell, count, 1, &sum);
-    }
-  }
-
-  // The last free cell sets a 2 x 2 corner, and the rest of the last column is what its rows have
-  // left.
-  bool hand_over(std::size_t cell, int first, int column, const std::vector<double>& weights) {
-    const std::size_t size = weights.size();
-    const std::size_t width = fit_.measures.size();
-    const std::size_t last = table_.counts.size() - height_;
-    for (std::size_t k = 0; k < width; ++k) {
-      const Measure& measure = *fit_.measures[k];
-      double sum = sums_[cell * width + k];
-      for (std::size_t row = 0; row + 2 < height_; ++row) {
-        measure.add_line(fit_, last + row, left_[row], 1, &sum);
-      }
-      // Along the line, two of the corner's counts rise and two fall.
-      const int highest = first + static_cast<int>(size) - 1;
-      std::array<Terms, 4>& corner = corners_[k];
-      const double* top_left = corner[0].from(first, size, measure, fit_, cell);
-      const double* low_left = corner[1].from(column - highest, size, measure, fit_, cell + 1);
-      const double* top_right =
-          corner[2].from(left_[height_ - 2] - highest, size, measure, fit_, cell + height_);
-      const double* low_right =
-          corner[3].from(left_.back() - column + first, size, measure, fit_, cell + height_ + 1);
-      values_.resize(size);
-      for (std::size_t i = 0, j = size - 1; i < size; ++i, --j) {
-        values_[i] = sum + top_left[i] + low_left[j] + top_right[j] + low_right[i];
-      }
-      take_(k, values_.data(), weights.data(), size);
+  bool hand_over(int left, int low, int high, double weight) {
+    const std::size_t index = columns_.size() - 2;
+    const Column& first = columns_[index];
+    const Column& last = columns_.back();
+    const int shift = last.cases - left;
+    const auto matters = [&](int count) {
+      return weight * *first.weights_from(count) * *last.weights_from(count + shift) > least_;
+    };
+    const double middle = (first.cases + 1.0) * (left + 1.0) / (2.0 + first.cases + last.cases);
+    const int mode = std::clamp(static_cast<int>(middle), low, high);
+    // A line is about as long as the one before it.
+    int from = std::max(low, mode - reach_);
+    int to = mode + std::min(high - mode, reach_);
+    while (from > low && matters(from)) from = std::max(low, from - kStride);
+    while (to < high && matters(to)) to = std::min(high, to + kStride);
+    reach_ = std::max(0, std::min(mode - from, to - mode) - kStride);
+    const auto size = static_cast<std::size_t>(to - from) + 1;
+    for (std::size_t k = 0; k < width_; ++k) {
+      take_({k,
+             size,
+             sums_[index * width_ + k],
+             {first.terms_from(from, k), last.terms_from(from + shift, k)},
+             weight,
+             {first.weights_from(from), last.weights_from(from + shift)}});
     }
     monitor_.check();
     allowed_ -= static_cast<double>(size);
     return allowed_ >= 0;
   }
 
-  const TwoWay& table_;
-  const TableFit& fit_;
   const TakeLine& take_;
   const Monitor& monitor_;
   double least_;
   double allowed_;
-  std::size_t height_;
-  std::vector<int> left_;                     // by row
-  std::vector<double> sums_;                  // by cell and statistic: of the terms before the cell
-  std::vector<std::vector<double>> weights_;  // by cell
-  std::vector<std::array<Terms, 4>> corners_;  // by statistic
-  std::vector<double> values_;
+  std::size_t width_;                       // the number of statistics
+  std::vector<double> sums_;                // by column and statistic: of the terms before it
+  std::vector<std::pair<int, int>> later_;  // by column: the range of the counts from it on
+  std::vector<Column> columns_;
+  int reach_ = 0;
 };
 
-// The ways to take `total` from boxes that hold `boxes`; exact up to 2^53.
-double count_choices(const std::vector<int>& boxes, int total) {
+}  // namespace
+
+TakeLine into_census(Census& census) {
+  return [&census, values = std::vector<double>(),
+          weights = std::vector<double>()](const TableLine& line) mutable {
+    values.resize(line.size);
+    weights.resize(line.size);
+    for (std::size_t i = 0; i < line.size; ++i) {
+      values[i] = line.value + line.terms[0][i] + line.terms[1][i];
+      weights[i] = line.weight * line.factors[0][i] * line.factors[1][i];
+    }
+    census.add_values(line.statistic, values.data(), weights.data(), line.size);
+  };
+}
+
+TwoWay::TwoWay(const Point& counts, std::vector<int> places, std::size_t width)
+    : cells(std::move(places)), rows(cells.size() / width), columns(width) {
+  const int* place = cells.data();
+  for (int& row : rows) {
+    for (int& column : columns) {
+      row += counts[*place];
+      column += counts[*place++];
+    }
+    total += row;
+  }
+}
+
+TwoWay TwoWay::whole(const Point& counts, std::size_t height) {
+  std::vector<int> places(counts.size());
+  std::iota(places.begin(), places.end(), 0);
+  return {counts, std::move(places), height};
+}
+
+TwoWay TwoWay::transposed() const {
+  TwoWay table = *this;
+  table.rows.swap(table.columns);
+  for (std::size_t k = 0; k < cells.size(); ++k)
+    table.cells[k] = cell(k % rows.size(), k / rows.size());
+  return table;
+}
+
+TwoWay TwoWay::reordered(const std::vector<std::size_t>& row_order,
+                         const std::vector<std::size_t>& column_order) const {
+  TwoWay table = *this;
+  int* place = table.cells.data();
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    table.rows[i] = rows[row_order[i]];
+    for (const std::size_t column : column_order) *place++ = cell(row_order[i], column);
+  }
+  for (std::size_t j = 0; j < columns.size(); ++j) table.columns[j] = columns[column_order[j]];
+  return table;
+}
+
+std::vector<double> TwoWay::independent_fit() const {
+  std::vector<double> means;
+  means.reserve(cells.size());
+  for (const int row : rows) {
+    for (const int column : columns) means.push_back(1.0 * row * column / total);
+  }
+  return means;
+}
+
+double TwoWay::log_probability(const Point& counts) const {
+  double sum = -log_factorial(total);
+  for (const int place : cells) sum -= log_factorial(counts[place]);
+  for (const int row : rows) sum += log_factorial(row);
+  for (const int column : columns) sum += log_factorial(column);
+  return sum;
+}
+
+NarrowTable::NarrowTable(const TwoWay& table, const Point& counts)
+    : table_(table.rows.size() == 2 ? table : table.transposed()) {
+  table_ = table_.reordered(order_of(table_.rows), order_of(table_.columns));
+  // The weights are relative to each column's mode, and the modes need not make a table.
+  const double log_odds = std::log(static_cast<double>(table_.rows[0]) / table_.rows[1]);
+  double log_weight = 0;
+  for (std::size_t j = 0; j < table_.columns.size(); ++j) {
+    const int cases = table_.columns[j];
+    const int mode = Column::mode_of(table_, cases);
+    const int count = counts[table_.cell(0, j)];
+    log_weight += log_factorial_ratio(mode, count) +
+                  log_factorial_ratio(cases - mode, cases - count) + (count - mode) * log_odds;
+  }
+  depth_ =
+      std::min(kDeepest, kNegligibleNats - std::min(log_weight, table_.log_probability(counts)));
+}
+
+double NarrowTable::size() const {
+  const std::vector<int>& boxes = table_.columns;
+  const int total = table_.rows[0];
   const auto from_two = [&](std::int64_t taken) {
     const std::int64_t least = std::max<std::int64_t>(0, taken - boxes[1]);
     return static_cast<double>(
         std::max<std::int64_t>(0, std::min<std::int64_t>(taken, boxes[0]) - least + 1));
   };
   if (boxes.size() == 2) return from_two(total);
+  if (static_cast<double>(boxes.size()) * total > kMostCountingSteps) {
+    return std::numeric_limits<double>::infinity();
+  }
   std::vector<double> ways(total + 1);
   for (int taken = 0; taken <= total; ++taken) ways[taken] = from_two(taken);
   for (auto box = boxes.begin() + 2; box != boxes.end(); ++box) {
@@ -194,60 +261,33 @@ double count_choices(const std::vector<int>& boxes, int total) {
   return ways.back();
 }
 
-// About how many tables pruning leaves: the volume of the normal approximation's ellipsoid.
-double tables_left(const TwoWay& table, const TableFit& fit) {
-  const auto freedom = static_cast<double>((table.rows.size() - 1) * (table.columns.size() - 1));
-  double log_spread = std::accumulate(fit.log_mean.begin(), fit.log_mean.end(), 0.0);
-  for (const int sum : table.rows) log_spread -= std::log(sum);
-  for (const int sum : table.columns) log_spread -= std::log(sum);
-  log_spread += std::log(table.total) + freedom * std::log(6.283 * depth_needed(table));
-  return std::exp(log_spread / 2 - log_factorial(static_cast<std::int64_t>(freedom / 2)));
+// The volume of the normal approximation's ellipsoid.
+double NarrowTable::likely_tables() const {
+  constexpr double kTwoPi = 6.283185307179586;
+  const std::size_t freedom = table_.columns.size() - 1;
+  const double share = static_cast<double>(table_.rows[0]) / table_.total;
+  double log_spread =
+      static_cast<double>(freedom) * std::log(kTwoPi * depth_ * share * (1 - share));
+  for (const int sum : table_.columns) log_spread += std::log(sum);
+  return std::exp((log_spread - std::log(table_.total)) / 2 - log_factorial(freedom / 2));
 }
 
-}  // namespace
-
-TwoWay::TwoWay(Point table, std::size_t height)
-    : counts(std::move(table)), rows(height), columns(counts.size() / height) {
-  for (std::size_t cell = 0; cell < counts.size(); ++cell) {
-    rows[cell % height] += counts[cell];
-    columns[cell / height] += counts[cell];
-    total += counts[cell];
-  }
+bool NarrowTable::list(const TableFit& fit, bool prune, double max_tables, const TakeLine& take,
+                       const Monitor& monitor) const {
+  return table_.columns.size() <= kMostColumns &&
+         Descent(table_, fit, prune ? depth_ : kDeepest, max_tables, take, monitor)
+             .fill(0, table_.rows[0], kUnit);
 }
 
-std::vector<double> TwoWay::independent_fit() const {
-  std::vector<double> means;
-  for (const int column : columns) {
-    for (const int row : rows) means.push_back(1.0 * row * column / total);
-  }
-  return means;
-}
-
-bool sum_two_way(const TwoWay& table, const TableFit& fit, bool prune, double max_tables,
-                 const TakeLine& take, const Monitor& monitor) {
-  if (table.counts.size() > kMostTwoWayCells) return false;
-  const double least = std::exp(std::log(kUnit) - (prune ? depth_needed(table) : kDeepest));
-  return Descent(table, fit, least, max_tables, take, monitor)
-      .fill(0, table.columns[0], table.total, kUnit);
-}
-
-void enumerate_narrow(const TwoWay& table, const TableFit& fit, Census& census,
-                      const Monitor& monitor) {
-  const bool is_wide = table.rows.size() == 2;
-  const std::vector<int>& pair = is_wide ? table.rows : table.columns;
-  const std::vector<int>& boxes = is_wide ? table.columns : table.rows;
-  const int taken = std::min(pair[0], pair[1]);
+void NarrowTable::enumerate(const TableFit& fit, Census& census, const Monitor& monitor) const {
   const double most = census.plan().max_size;
-  if (boxes.size() > 2 && static_cast<double>(boxes.size()) * taken > 5e7) return census.give_up();
-  const double size = count_choices(boxes, taken);
-  const bool prune = size > kLargestUnpruned;
-  if (!(size <= most || (prune && tables_left(table, fit) <= 2 * most))) return census.give_up();
-  const auto take = [&](std::size_t statistic, const double* values, const double* weights,
-                        std::size_t count) {
-    census.add_values(statistic, values, weights, count);
-  };
-  if (!sum_two_way(table, fit, prune, 2 * most, take, monitor)) return census.give_up();
-  census.set_size(size, prune);
+  const double tables = size();
+  const bool prune = tables > kLargestUnpruned;
+  if (!std::isfinite(tables) || !(tables <= most || (prune && likely_tables() <= 2 * most))) {
+    return census.give_up();
+  }
+  if (!list(fit, prune, 2 * most, into_census(census), monitor)) return census.give_up();
+  census.set_size(tables, prune);
 }
 
 }  // namespace exactmarkov::fiber
