@@ -7,9 +7,7 @@ mixture_source <- function(completions, problem) {
   if (score_traits(problem$score)$has_indicators) {
     completions <- without_empty_levels(completions)
   }
-  labels <- lapply(unname(completions[[1]]), function(x) {
-    if (is.factor(x)) replace(levels(x), is.na(levels(x)), "<NA>")
-  })
+  labels <- column_labels(completions[[1]])
   # The table of a lone exogenous category is already its distribution in the rows.
   is_exogenous <- problem$exogenous
   if (sum(is_exogenous) == 1 && lengths(labels)[is_exogenous] > 0) {
@@ -20,6 +18,13 @@ mixture_source <- function(completions, problem) {
     scorings = lapply(completions, function(columns) new_scoring(problem, scale(columns))),
     labels = labels, is_exogenous = is_exogenous
   )
+}
+
+# Each column's levels, or NULL for a number.
+column_labels <- function(columns) {
+  lapply(unname(columns), function(x) {
+    if (is.factor(x)) replace(levels(x), is.na(levels(x)), "<NA>")
+  })
 }
 
 # A function that gives a completion as scale_columns() does. The observed values set the scale, as
@@ -34,11 +39,8 @@ completion_scaler <- function(problem) {
       scaled
     })
   }
-  # Imputations may differ in nearly every row of a column.
-  varies <- vapply(data$columns, function(x) length(unique(x[!is.na(x)])) > 1, logical(1))
+  gaps <- lapply(data$columns, function(x) if (is.factor(x)) integer() else which(is.na(x)))
   function(columns) {
-    gaps <- lapply(data$columns, function(x) which(is.na(x)))
-    gaps[!varies | vapply(columns, is.factor, logical(1))] <- list(integer())
     scaled <- scale_columns(Map(replace, columns, gaps, NA), data$counts, units, NULL)
     for (j in which(lengths(gaps) > 0)) {
       filled <- columns[[j]][gaps[[j]]]

@@ -29,6 +29,8 @@ class Mixture {
 
   std::size_t size() const { return draws_.completion_of.size(); }
   std::size_t nodes() const { return is_exogenous_.size(); }
+  std::size_t completions() const { return completions_.size(); }
+  std::uint64_t seed() const { return draws_.seed; }
   bool is_exogenous(Node node) const { return is_exogenous_[node]; }
 
   // 0 for a number.

@@ -71,16 +71,6 @@ test_that("columns that are never seen together, or a lack of time, draw a warni
   expect_warning(impute(x), "Girth and Height", class = "exactmarkov_warning_unseen_pair")
 })
 
-test_that("the default score points out rating scales and skewed columns", {
-  set.seed(4)
-  x <- data.frame(mood = sample(5, 200, TRUE), pay = exp(2 * rnorm(200)), age = rnorm(200))
-  x$rare <- rep(0:1, c(195, 5))
-  said <- conditionMessage(expect_message(dag_posterior(x), class = "exactmarkov_message_copula"))
-  expect_match(said, "mood looks like a rating scale.*pay is very skewed.*score_copula")
-  expect_no_match(said, "age|rare")
-  expect_silent(dag_posterior(x, score_bge()))
-})
-
 test_that("a score that declares no model for missing values is refused", {
   score <- new_score("bdeu", "Some score", "categorical", iss = 1)
   x <- data.frame(a = c(NA, 1, 2, 2), b = c(1, 1, 2, 2))

@@ -44,7 +44,7 @@ class MixtureParts {
 
   std::size_t size() const { return draws_.completion_of.size(); }
   std::size_t nodes() const { return is_exogenous_.size(); }
-  std::size_t completions() const { return completions_.size(); }
+  std::size_t rows() const { return completions_[0].rows.size(); }
   std::size_t levels(std::size_t node) const { return completions_[0].columns[node].levels; }
 
   // Touches nothing of R's.
