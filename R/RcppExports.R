@@ -77,6 +77,14 @@ cpp_largest_part <- function(edges, threads, v_structures) {
     .Call(`_exactmarkov_cpp_largest_part`, edges, threads, v_structures)
 }
 
+cpp_predict <- function(mixture, evidence, question, keeps_networks, session) {
+    .Call(`_exactmarkov_cpp_predict`, mixture, evidence, question, keeps_networks, session)
+}
+
+cpp_simulate_rows <- function(mixture, settings, rows, session) {
+    .Call(`_exactmarkov_cpp_simulate_rows`, mixture, settings, rows, session)
+}
+
 cpp_project_weights <- function(sets, log_weights, kept) {
     .Call(`_exactmarkov_cpp_project_weights`, sets, log_weights, kept)
 }

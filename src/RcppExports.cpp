@@ -265,6 +265,33 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_predict
+Rcpp::List cpp_predict(const Rcpp::List& mixture, const Rcpp::List& evidence, const Rcpp::List& question, bool keeps_networks, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_predict(SEXP mixtureSEXP, SEXP evidenceSEXP, SEXP questionSEXP, SEXP keeps_networksSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type mixture(mixtureSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type evidence(evidenceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type question(questionSEXP);
+    Rcpp::traits::input_parameter< bool >::type keeps_networks(keeps_networksSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_predict(mixture, evidence, question, keeps_networks, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_simulate_rows
+Rcpp::List cpp_simulate_rows(const Rcpp::List& mixture, const std::vector<double>& settings, int rows, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_simulate_rows(SEXP mixtureSEXP, SEXP settingsSEXP, SEXP rowsSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type mixture(mixtureSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_simulate_rows(mixture, settings, rows, session));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_project_weights
 Rcpp::List cpp_project_weights(SEXP sets, const std::vector<double>& log_weights, const std::vector<bool>& kept);
 RcppExport SEXP _exactmarkov_cpp_project_weights(SEXP setsSEXP, SEXP log_weightsSEXP, SEXP keptSEXP) {
@@ -968,6 +995,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_fast_posterior", (DL_FUNC) &_exactmarkov_cpp_fast_posterior, 4},
     {"_exactmarkov_cpp_sample_dags", (DL_FUNC) &_exactmarkov_cpp_sample_dags, 6},
     {"_exactmarkov_cpp_largest_part", (DL_FUNC) &_exactmarkov_cpp_largest_part, 3},
+    {"_exactmarkov_cpp_predict", (DL_FUNC) &_exactmarkov_cpp_predict, 5},
+    {"_exactmarkov_cpp_simulate_rows", (DL_FUNC) &_exactmarkov_cpp_simulate_rows, 4},
     {"_exactmarkov_cpp_project_weights", (DL_FUNC) &_exactmarkov_cpp_project_weights, 3},
     {"_exactmarkov_cpp_share_with_path", (DL_FUNC) &_exactmarkov_cpp_share_with_path, 1},
     {"_exactmarkov_cpp_local_scores", (DL_FUNC) &_exactmarkov_cpp_local_scores, 4},

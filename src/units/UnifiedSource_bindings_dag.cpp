@@ -8,6 +8,7 @@
 #include "bindings/dag/layout.cpp"
 #include "bindings/dag/pilot.cpp"
 #include "bindings/dag/posterior.cpp"
+#include "bindings/dag/predict.cpp"
 #include "bindings/dag/project.cpp"
 #include "bindings/dag/score.cpp"
 #include "bindings/dag/score_file.cpp"

@@ -57,10 +57,20 @@ bdeu_chances <- function(cells, counts, dag, iss = 1) {
 # A fit with all its weight on one DAG.
 fit_of_dag <- function(data, text, ...) {
   dag <- text_graph(text)
-  dag_posterior(data[rownames(dag)], ..., required = dag, forbidden = !dag & diag(nrow(dag)) == 0)
+  formula_fit(data[rownames(dag)], ..., required = dag, forbidden = !dag & diag(nrow(dag)) == 0)
 }
 
 # Monte Carlo estimates are within 4.5 of their standard errors, and the oracle's own rounding.
 expect_within_errors <- function(found, wanted, errors) {
   expect_lt(max(abs(found - wanted) - 4.5 * errors), 1e-5)
+}
+
+# A fit under BGe, BDeu or the mixed score, whose formulas the oracles know.
+formula_fit <- function(data, score = NULL, ..., counts = NULL) {
+  if (is.table(data)) {
+    score <- score %||% score_bdeu()
+  } else if (is.data.frame(data)) {
+    score <- score %||% plain_score(vapply(data[setdiff(names(data), counts)], is.numeric, NA))
+  }
+  dag_posterior(data, score, ..., counts = counts)
 }

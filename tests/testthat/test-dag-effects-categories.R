@@ -27,7 +27,7 @@ random_counts <- function(levels) {
 }
 
 fit_counts <- function(data, dag, ...) {
-  dag_posterior(data, ..., counts = "n", required = dag, forbidden = !dag & diag(nrow(dag)) == 0)
+  formula_fit(data, ..., counts = "n", required = dag, forbidden = !dag & diag(nrow(dag)) == 0)
 }
 
 test_that("in one DAG, the mean effects are those of the joint table", {
@@ -47,7 +47,7 @@ test_that("in one DAG, the mean effects are those of the joint table", {
 test_that("mean effects on categories are sums over all DAGs", {
   set.seed(2)
   data <- as.data.frame(round(HairEyeColor[1:3, 1:2, ] / 3), responseName = "n")
-  fit <- dag_posterior(data, score_bdeu(20), counts = "n")
+  fit <- formula_fit(data, score_bdeu(20), counts = "n")
   rows <- dag_effects(fit, n = 20000)
   expect_equal(nrow(rows), 2 * 4 + 5 + 5)
   wanted <- over_dags(weighted_dags(fit), function(dag) {
@@ -60,7 +60,7 @@ test_that("the deviation and the interval are those of a difference of betas, or
   set.seed(3)
   counts <- as.table(matrix(c(7, 1, 2, 0), 2, dimnames = list(x = 1:2, y = 1:2)))
   for (iss in c(1, 8)) {
-    fit <- dag_posterior(counts, score_bdeu(iss))
+    fit <- formula_fit(counts, score_bdeu(iss))
     beta <- function(x) stats::rbeta(2e5, counts[x, 2] + iss / 4, counts[x, 1] + iss / 4)
     values <- (beta(2) - beta(1)) * (stats::runif(2e5) < as.matrix(fit)["x", "y"])
     row <- dag_effects(fit, "x", "y", level = 0.9, n = 50000)[2, ]

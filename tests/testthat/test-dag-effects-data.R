@@ -3,14 +3,14 @@ seeded_effects <- function(fit, ...) withr::with_seed(1, tidy(dag_effects(fit, .
 through_file <- function(scores, ...) {
   file <- withr::local_tempfile()
   write_local_scores(scores, file)
-  dag_posterior(read_local_scores(file), ...)
+  formula_fit(read_local_scores(file), ...)
 }
 
 test_that("a fit from a score file takes the data, and checks them", {
   other <- "exactmarkov_error_data"
-  fit <- through_file(local_scores(swiss))
+  fit <- through_file(local_scores(swiss, score_bge()))
   expect_error(dag_effects(fit), "from a file", class = other)
-  expect_equal(seeded_effects(fit, data = swiss[47:1, 6:1]), seeded_effects(dag_posterior(swiss)))
+  expect_equal(seeded_effects(fit, data = swiss[47:1, 6:1]), seeded_effects(formula_fit(swiss)))
   expect_error(dag_effects(fit, data = swiss[-1, ]), "does not give", class = other)
   expect_error(
     dag_effects(fit, data = transform(swiss, Catholic = rev(Catholic))), "Catholic", class = other
@@ -23,7 +23,7 @@ test_that("a fit from a score file takes the data, and checks them", {
   expect_error(dag_effects(fit, data = Titanic), "another score", class = other)
   expect_equal(
     seeded_effects(fit, data = as.data.frame(Titanic), counts = "Freq", score = score_bdeu(10)),
-    seeded_effects(dag_posterior(Titanic, score_bdeu(10)))
+    seeded_effects(formula_fit(Titanic, score_bdeu(10)))
   )
   expect_warning(
     seeded_effects(fit, data = Titanic, score = score_bdeu(2)), class = "exactmarkov_warning_data"
@@ -31,18 +31,18 @@ test_that("a fit from a score file takes the data, and checks them", {
 })
 
 test_that("a file may be rounded, and hold a prior on the number of parents", {
-  scores <- local_scores(swiss)
+  scores <- local_scores(swiss, score_bge())
   scores$log_scores <- lapply(family_log_weights(scores, prior_fair()), round, 4)
   fit <- through_file(scores, prior = prior_uniform())
   expect_equal(
-    seeded_effects(fit, data = swiss)[1:8, ], seeded_effects(dag_posterior(swiss))[1:8, ]
+    seeded_effects(fit, data = swiss)[1:8, ], seeded_effects(formula_fit(swiss))[1:8, ]
   )
 })
 
 test_that("a fit saved in format 1 takes the data, and checks them", {
   old <- readRDS(test_path("fixtures", "format-1", "posterior.rds"))
   expect_error(dag_effects(old), "no data", class = "exactmarkov_error_data")
-  expect_equal(seeded_effects(old, data = swiss), seeded_effects(dag_posterior(swiss[old$nodes])))
+  expect_equal(seeded_effects(old, data = swiss), seeded_effects(formula_fit(swiss[old$nodes])))
   expect_error(
     dag_effects(old, data = swiss[1:40, ]), "40 complete rows", class = "exactmarkov_error_data"
   )
@@ -57,7 +57,7 @@ test_that("the interventions and unused levels of a fit without data are found a
   )
   target <- rep(c("vs", NA), c(8, 24))
   for (keep in c(TRUE, FALSE)) {
-    fit <- bare <- suppressMessages(dag_posterior(data, interventions = target, keep_levels = keep))
+    fit <- bare <- suppressMessages(formula_fit(data, interventions = target, keep_levels = keep))
     bare$problem["data"] <- list(NULL)
     expect_equal(seeded_effects(bare, data = data, interventions = target), seeded_effects(fit))
     expect_error(dag_effects(bare, data = data), "vs", class = "exactmarkov_error_data")
@@ -65,7 +65,7 @@ test_that("the interventions and unused levels of a fit without data are found a
 })
 
 test_that("a fit that holds its data accepts them again, and no others", {
-  fit <- dag_posterior(iris)
+  fit <- formula_fit(iris)
   expect_identical(seeded_effects(fit, data = iris[150:1, ]), seeded_effects(fit))
   expect_error(dag_effects(fit, data = iris[-1, ]), "differs", class = "exactmarkov_error_data")
   expect_error(dag_effects(fit, score = score_bic()), class = "exactmarkov_error_argument")

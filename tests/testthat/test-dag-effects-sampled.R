@@ -1,8 +1,8 @@
 test_that("effects, blankets and the consensus of a sampled fit agree with the exact fit's", {
   set.seed(1)
   for (data in list(swiss[1:4], as.data.frame(lapply(mtcars[c("cyl", "vs", "am")], factor)))) {
-    exact <- dag_posterior(data)
-    sampled <- dag_posterior(data, method = "sample")
+    exact <- formula_fit(data)
+    sampled <- formula_fit(data, method = "sample")
     agree <- function(verb, keys, column) {
       rows <- merge(verb(sampled), verb(exact), by = keys)
       values <- rows[paste0(column, c(".x", ".y"))]
@@ -20,7 +20,7 @@ test_that("effects, blankets and the consensus of a sampled fit agree with the e
 
 test_that("the error of an effect is that of a mean over chains, however often draws repeat", {
   set.seed(2)
-  fit <- dag_posterior(trees, method = "sample", precision = 0.05)
+  fit <- formula_fit(trees, method = "sample", precision = 0.05)
   dags <- dag_sample(fit, 20000)
   has_edge <- as.array(dags)["Girth", "Volume", ]
   with_height <- as.array(dags)["Height", "Volume", ]
@@ -36,7 +36,7 @@ test_that("the verbs read a fit on more variables than a word has bits", {
   data <- dag_simulate(truth, 400, coefficients = 5)
   allowed <- abs(outer(1:70, 1:70, "-")) == 1 & upper.tri(diag(70))
   dimnames(allowed) <- list(names(data), names(data))
-  fit <- dag_posterior(
+  fit <- formula_fit(
     data, forbidden = !allowed & diag(70) == 0, method = "sample", precision = 0.1
   )
   slopes <- vapply(1:69, function(i) bge_slopes(as.data.frame(data), i + 1, i)$mean, 0)

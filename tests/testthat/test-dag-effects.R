@@ -4,7 +4,7 @@ test_that("mean linear effects and their chances are sums over all DAGs", {
   set.seed(1)
   target <- rep_len(c(NA, NA, NA, "Education"), 47)
   for (targets in list(NULL, target)) {
-    fit <- dag_posterior(provinces, interventions = targets)
+    fit <- formula_fit(provinces, interventions = targets)
     posterior <- weighted_dags(fit)
     slopes <- local({
       known <- list()
@@ -32,7 +32,7 @@ test_that("mean linear effects and their chances are sums over all DAGs", {
 test_that("a direct effect's deviation, interval and signs are those of a mixture of t's", {
   set.seed(2)
   data <- provinces[1:15, ]
-  fit <- dag_posterior(data)
+  fit <- formula_fit(data)
   sets <- dag_parent_sets(fit)
   rows <- dag_effects(fit, type = "direct", level = 0.8, n = 40000)
   for (i in seq_len(nrow(rows))) {
@@ -56,7 +56,7 @@ test_that("a direct effect's deviation, interval and signs are those of a mixtur
 test_that("a total effect's deviation and interval match draws from every DAG's posterior", {
   set.seed(3)
   data <- provinces[1:20, 1:3]
-  fit <- dag_posterior(data)
+  fit <- formula_fit(data)
   posterior <- weighted_dags(fit)
   values <- unlist(Map(function(dag, size) {
     b <- array(0, c(size, 3, 3))
@@ -76,7 +76,7 @@ test_that("a total effect's deviation and interval match draws from every DAG's 
 
 test_that("the standard error is the spread of the estimate between runs", {
   set.seed(4)
-  fit <- dag_posterior(trees)
+  fit <- formula_fit(trees)
   runs <- replicate(60, unlist(dag_effects(fit, "Girth", "Volume", n = 200)[c(5, 11)]))
   expect_equal(mean(runs[2, ]) / stats::sd(runs[1, ]), 1, tolerance = 0.3)
 })
@@ -136,7 +136,7 @@ test_that("under BIC, slopes and means are averaged over the configurations", {
 
 test_that("effects are in the data's units, and counts stand for rows", {
   effects <- function(data, ...) {
-    withr::with_seed(1, tidy(dag_effects(dag_posterior(data, ...), n = 200)))
+    withr::with_seed(1, tidy(dag_effects(formula_fit(data, ...), n = 200)))
   }
   plain <- effects(trees)
   scaled <- effects(transform(trees, Volume = 1e9 * Volume + 1e12))
@@ -153,7 +153,7 @@ test_that("effects are in the data's units, and counts stand for rows", {
 })
 
 test_that("a seed fixes the effects, whatever the threads, the batches and the pairs asked for", {
-  fits <- list(dag_posterior(swiss), dag_posterior(Titanic))
+  fits <- list(formula_fit(swiss), formula_fit(Titanic))
   for (fit in fits) {
     effects <- function(...) withr::with_seed(1, tidy(dag_effects(fit, ..., n = 2000)))
     all <- effects(threads = 1)
@@ -173,7 +173,7 @@ test_that("slopes that no rows determine are NA, with a warning", {
 })
 
 test_that("unusable requests are named", {
-  fit <- dag_posterior(trees)
+  fit <- formula_fit(trees)
   bad <- "exactmarkov_error_argument"
   expect_error(dag_effects(fit, "girth"), "Girth", class = "exactmarkov_error_unknown_node")
   expect_error(dag_effects(fit, to = 1), "to", class = bad)
@@ -183,14 +183,14 @@ test_that("unusable requests are named", {
   expect_error(dag_effects(fit, n = 1), class = bad)
   expect_error(dag_effects(trees), class = bad)
   expect_error(dag_effects(fit, n = 1e7, memory = 1e8), "lower", class = "exactmarkov_error_limit")
-  expect_equal(nrow(dag_effects(dag_posterior(trees[1]))), 0)
+  expect_equal(nrow(dag_effects(formula_fit(trees[1]))), 0)
 })
 
 test_that("the printout says when the sign hinges on the direction", {
   set.seed(8)
   data <- dag_simulate(text_graph("a->b"), 500, coefficients = 1)
-  expect_output(print(dag_effects(dag_posterior(data))), "because the direction is")
-  settled <- dag_effects(dag_posterior(data, tiers = list("a", "b")))
+  expect_output(print(dag_effects(formula_fit(data))), "because the direction is")
+  settled <- dag_effects(formula_fit(data, tiers = list("a", "b")))
   expect_false(any(grepl("direction", utils::capture.output(print(settled)))))
   expect_output(print(settled, n = 1), "1 more")
   expect_output(print(settled[c("from", "sd")]), "tibble")
@@ -199,7 +199,7 @@ test_that("the printout says when the sign hinges on the direction", {
 
 test_that("the plot's bars and spike hold each effect's probabilities", {
   set.seed(9)
-  rows <- dag_effects(dag_posterior(swiss, tiers = list("Catholic", NULL)))[c(30, 3, 17, 9), ]
+  rows <- dag_effects(formula_fit(swiss, tiers = list("Catholic", NULL)))[c(30, 3, 17, 9), ]
   plot <- plot(rows)
   bars <- plot$layers[[2]]$data
   mass <- function(sign) unname(c(tapply(bars$mass * (bars$sign == sign), bars$panel, sum)))
@@ -209,6 +209,6 @@ test_that("the plot's bars and spike hold each effect's probabilities", {
   withr::local_pdf(NULL)
   expect_silent(print(plot))
   expect_silent(print(plot(rows[1, ])))
-  other <- dag_effects(dag_posterior(swiss), n = 100)
+  other <- dag_effects(formula_fit(swiss), n = 100)
   expect_error(plot(rbind(rows, other)), "one result", class = "exactmarkov_error_argument")
 })
