@@ -9,7 +9,8 @@ new_sampled_posterior <- function(plan, prior, result, goal, best, run) {
   engine <- structure(class = "chain_engine", list(
     trace = result$trace, best = best, converged = result$converged, precision = goal$precision,
     temperatures = max(1, length(result$sampler$plan$betas)), kernel = resolve_kernel(run$call),
-    errors = features$node_errors, least_errors = features$least_errors, rhats = features$node_rhats
+    errors = features$node_errors, least_errors = features$least_errors, rhats = features$node_rhats,
+    outscored = which(result$is_outscored %||% FALSE), whole_size = result$sampler$known$whole_size
   ))
   fit <- new_posterior(dag_problem(plan), prior, features, engine, memory = run$memory)
   if (!engine$converged) {
@@ -21,19 +22,20 @@ new_sampled_posterior <- function(plan, prior, result, goal, best, run) {
 # The variables of the features that are not settled, the worst first.
 unsettled_nodes <- function(fit) {
   engine <- fit$engine
-  is_unsettled <- engine$errors > engine$precision | engine$rhats >= max_feature_rhat
-  fit$nodes[intersect(order(-engine$errors), which(is_unsettled))]
+  is_unsettled <- engine$errors > engine$precision | engine$rhats >= max_rhat
+  fit$nodes[union(engine$outscored, intersect(order(-engine$errors), which(is_unsettled)))]
 }
 
 warn_of_unconverged_dags <- function(fit) {
   engine <- fit$engine
   nodes <- cli::cli_vec(unsettled_nodes(fit), list("vec-trunc" = 10))
-  disagree <- max(engine$rhats) >= max_feature_rhat
+  disagree <- max(engine$rhats) >= max_rhat
   raise_warning("convergence", c(
     "The chains did not converge within {.arg time_limit}: the largest standard error is
      {signif(max(engine$errors), 2)}, and {.arg precision} is {engine$precision}.",
     x = if (length(nodes) > 0) "It concerns {length(nodes)} variable{?s}: {.field {nodes}}.",
     x = if (disagree) "The chains disagree, so errors may be larger than reported, elsewhere too.",
+    x = if (length(engine$outscored) > 0) "A search found a far better graph than the chains did.",
     i = "Raise {.arg time_limit}{if (disagree) '' else ', or accept a larger `precision`'}.",
     i = if (disagree) {
       "Fewer variables, {.arg tiers}, or dropping columns that nearly copy others make it easier."
@@ -102,6 +104,10 @@ engine_summary.chain_engine <- function(fit) {
   )
 }
 
+most_optional_parents <- function(problem) {
+  max(pmin(colSums(problem$allowed), problem$max_parents) - colSums(problem$required))
+}
+
 #' @export
 engine_describe.chain_engine <- function(fit) {
   engine <- fit$engine
@@ -112,6 +118,12 @@ engine_describe.chain_engine <- function(fit) {
       "standard errors at most {signif(max(engine$errors), 2)}; ",
       "R-hat at most {sprintf('%.3f', max(engine$rhats))}"
     ),
+    if (isTRUE(engine$whole_size < most_optional_parents(fit$problem))) {
+      cli::pluralize(
+        "Search: every set of up to {engine$whole_size} parent{?s} was scored, ",
+        "and larger ones by adding and removing single parents"
+      )
+    },
     if (!engine$converged) {
       paste0(
         "NOT CONVERGED", if (length(nodes) > 0) " at ", toString(nodes, width = 120),

@@ -5,6 +5,7 @@
 #   lists     for each node, its likely sets
 #   graphs    for each chain, the sets of its graph at each temperature; empty at first
 #   values    the same for its latent values, if the target has any: see R/dag-latent.R
+#   known     what searches have found: see R/dag-chain-search.R
 #   plan      how a sweep goes: see src/dag/chain/chain.h and guide.h
 #   run       `threads`, `progress`, `memory`, `call`, and the `deadline` on elapsed_seconds()
 
@@ -50,18 +51,20 @@ scores_as_lists <- function(scores, prior, call) {
 }
 
 seconds_left <- function(sampler) {
-  sampler$run$deadline - elapsed_seconds()
+  min(sampler$run$deadline - elapsed_seconds(), time_left())
 }
 
 # `trace` holds the draws so far, if there are any.
 grow_lists <- function(sampler, trace = NULL) {
   run <- sampler$run
   n <- length(sampler$problem$nodes)
-  betas <- sampler$plan$betas
+  known <- sampler$known
+  is_first <- is.null(trace)
   options <- list(
-    cold_graphs = if (is.null(trace)) no_sets() else trace_graphs(trace, 64),
-    hot_graphs = if (is.null(trace)) no_sets() else hot_graphs(sampler),
-    hot_beta = min(betas),
+    cold_graphs = if (is_first) join_graphs(known$starts) else trace_graphs(trace, 64),
+    hot_graphs = if (is_first) join_graphs(known$starts) else hot_graphs(sampler),
+    hot_beta = min(if (is_first) first_ladder else sampler$plan$betas),
+    known = Map(function(...) join_sets(list(...)), known$sets, known$found_sets),
     max_sets = max(50, floor(min(20000, min(4e6, run$memory / 2 / bytes_per_listed_set) / n))),
     effort = min(n / 8, 60), seconds = seconds_left(sampler) / 2, seed = draw_seed()
   )
@@ -104,6 +107,7 @@ advance_chains <- function(sampler, draws, sweeps_per_draw = 1, ..., seconds = N
   starts <- lapply(seq_along(sampler$graphs), function(i) {
     list(graphs = sampler$graphs[[i]], values = sampler$values[[i]], stream = i)
   })
+  plan$listed_chance <- rep_len(plan$listed_chance, length(sampler$lists))
   plan$seconds <- seconds %||% seconds_left(sampler)
   jobs <- split(starts, sort(seq_along(starts) %% max(1, min(remote_workers(), length(starts)))))
   runs <- unlist(recursive = FALSE, use.names = FALSE, map_jobs(
@@ -114,7 +118,7 @@ advance_chains <- function(sampler, draws, sweeps_per_draw = 1, ..., seconds = N
   sampler$graphs <- lapply(runs, `[[`, "graphs")
   sampler$values <- lapply(runs, `[[`, "values")
   sampler$refusals <- Reduce(`+`, lapply(runs, `[[`, "refusals")) / length(runs)
-  sampler$unlisted <- mean(vapply(runs, `[[`, numeric(1), "unlisted"))
+  sampler$unlisted <- Reduce(`+`, lapply(runs, `[[`, "unlisted")) / length(runs)
   sampler$log_weights <- lapply(runs, `[[`, "log_weights")
   sampler$trace <- new_trace(lapply(runs, `[[`, "parents"), sweeps_per_draw)
   sampler

@@ -20,6 +20,14 @@ trace_places <- function(trace, at) {
   outer(at, trace$size * (seq_len(trace$chains) - 1), "+")
 }
 
+# `trace` without the first `count` draws of each chain.
+drop_draws <- function(trace, count) {
+  at <- c(trace_places(trace, seq(count + 1, trace$size)))
+  trace$parents <- lapply(trace$parents, sets_at, at)
+  trace$size <- trace$size - count
+  trace
+}
+
 # The draws of `trace` at the spacing of `more`, and then those of `more`.
 extend_trace <- function(trace, more) {
   if (is.null(trace)) {
@@ -54,8 +62,10 @@ trace_graphs <- function(trace, n) {
 #
 # A feature that never changed has no spread to go by. Its error is put at the least probability
 # that the chains could be expected to show at its nodes: one over their effective number of draws.
-# At a node that `has_modes`, no more draws count than there was time for changes of mode.
-estimate_features <- function(trace, problem, run, has_modes = FALSE) {
+# At a node that `has_modes`, no more draws count than there was time for changes of mode. But all
+# count for a feature that did not change in `hot_edges` either: the edges' probabilities in chains
+# that started apart and ran at a high temperature.
+estimate_features <- function(trace, problem, run, has_modes = FALSE, hot_edges = NA) {
   n <- length(problem$nodes)
   found <- run_core(cpp_chain_features, trace$parents, trace$chains,
     threads = run$threads, progress = run$progress, call = run$call
@@ -69,18 +79,29 @@ estimate_features <- function(trace, problem, run, has_modes = FALSE) {
   spacing <- pmax(1, has_modes * pmin(mode_sweeps / trace$thin, trace$size))
   least <- pmax(pmin(errors, 4 * errors^2), spacing / (trace$size * trace$chains))
   is_open <- problem$allowed & !problem$required & !t(problem$required)
-  pair_errors <- function(estimates, is_open) {
-    pmax(estimates$std.error, is_open * outer(least, least, pmax))
+  edges <- matrix(found$edges$probability, n)
+  is_steady <- function(p, hot) array((p == hot & p %in% 0:1) %in% TRUE, c(n, n))
+  hot_edges <- array(hot_edges, c(n, n))
+  steady_edges <- is_steady(edges, hot_edges)
+  steady_pairs <- is_steady(round(edges + t(edges), 12), round(hot_edges + t(hot_edges), 12))
+  floor_errors <- function(errors, least, is_steady, is_open = TRUE) {
+    pmax(errors, is_open * replace(least, is_steady, 1 / (trace$size * trace$chains)))
   }
-  triples <- found$triples
+  least_of_pair <- outer(least, least, pmax)
+  triples <- data.frame(found$triples, probability = found$v_structures$probability)
+  at <- function(...) as.matrix(triples[c(...)])
+  triples$std.error <- floor_errors(
+    found$v_structures$std.error, least[triples$child],
+    steady_edges[at("parent1", "child")] & steady_edges[at("parent2", "child")] &
+      steady_pairs[at("parent1", "parent2")]
+  )
   list(
-    edges = found$edges$probability, edge_errors = pair_errors(found$edges, is_open),
-    adjacency_errors = pair_errors(found$adjacencies, is_open | t(is_open)),
-    v_structures = data.frame(
-      triples,
-      probability = found$v_structures$probability,
-      std.error = pmax(found$v_structures$std.error, least[triples$child])
+    edges = found$edges$probability,
+    edge_errors = floor_errors(found$edges$std.error, least_of_pair, steady_edges, is_open),
+    adjacency_errors = floor_errors(
+      found$adjacencies$std.error, least_of_pair, steady_pairs, is_open | t(is_open)
     ),
+    v_structures = triples,
     least_errors = least, node_errors = pmax(errors, least), node_rhats = by_node("rhat")
   )
 }

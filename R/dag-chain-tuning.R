@@ -11,31 +11,77 @@ added_rungs <- 3
 modes_rhat <- 1.3
 mode_sweeps <- 256
 
+# The steps on single edges that a node gets in a sweep, by whether its set is listed.
+listed_steps <- 0.2
+unlisted_steps <- 12
+
 least_beta <- 0.01
 max_rungs <- 24
 
-# Chains start apart: each is cooled on its own from a temperature that forgets the data.
+first_ladder <- 0.8^(0:2)
+
+# A search for each chain, within these bounds.
+least_searches <- 4
+most_searches <- 16
+
+# The shares of the time that is left which the first searches may take, and then the tuning.
+search_share <- 0.8
+tuning_share <- 2 / 3
+
+# Finds starts for the chains, fits the moves, and probes for distant modes. If time cuts that
+# short, every node counts as having them.
 warm_up <- function(sampler) {
-  sampler <- grow_lists(sampler)
-  sampler <- advance_chains(sampler, 64, 4, first_factor = least_beta)
-  sampler <- advance_chains(sampler, 16, 2)
-  sampler <- set_ladder(sampler, 0.8^(0:2))
-  settle(sampler, 128)
+  sampler <- scan_small_sets(sampler)
+  problem <- sampler$problem
+  found <- if (!is.null(problem$found)) list(sets_at(problem$found, seq_along(problem$nodes)))
+  fresh <- min(most_searches, max(least_searches, length(sampler$graphs))) - length(found)
+  sampler <- search_graphs(sampler, found, fresh, search_share * seconds_left(sampler))
+  deadline <- sampler$run$deadline
+  sampler$run$deadline <- elapsed_seconds() + tuning_share * seconds_left(sampler)
+  pool <- pool_starts(grow_lists(sampler))
+  sampler <- set_ladder(restart_chains(pool$sampler, pool$mended), first_ladder)
+  if (seconds_left(sampler) > 0) {
+    sampler <- settle(advance_chains(sampler, 16, 2), 128, growths = 1)
+  }
+  sampler <- probe_modes(sampler, pool$mended[1:8])
+  if (any(sampler$has_modes) && seconds_left(sampler) > 0) {
+    sampler <- settle(add_rungs(sampler, added_rungs), 256)
+  }
+  sampler$run$deadline <- deadline
+  sampler
 }
 
-# At which nodes chains that are cooled on their own to the hottest temperature stay apart there. A
-# short run on such a posterior looks best when it has missed a mode.
-nodes_with_modes <- function(sampler) {
-  if (seconds_left(sampler) <= 0) {
-    return(FALSE)
+# Graphs from the searches in turn with graphs of chains that were each cooled from a temperature
+# that forgets the data, as compare_graphs() mends them. They differ where the posterior has modes.
+pool_starts <- function(sampler) {
+  graphs <- sampler$known$starts
+  if (seconds_left(sampler) > 0 || length(graphs) == 0) {
+    fresh <- side_chains(sampler, rep(list(no_sets()), max(8, length(sampler$graphs))), 1)
+    cooled <- climb(sampler, advance_chains(fresh, 16, 8, first_factor = least_beta)$graphs)$graphs
+    graphs <- c(graphs, cooled)[order(c(seq_along(graphs), seq_along(cooled)))]
   }
-  beta <- min(sampler$plan$betas)
-  probe <- set_ladder(sampler, beta)
-  probe$graphs <- rep(list(no_sets()), 8)
-  probe$values <- NULL
-  probe <- advance_chains(probe, 16, 4, first_factor = least_beta / beta)
-  probe <- advance_chains(probe, mode_sweeps / 2, 2)
-  estimate_features(probe$trace, probe$problem, probe$run)$node_rhats > modes_rhat
+  compare_graphs(sampler, graphs)
+}
+
+# Runs a chain from each of `graphs` at the hottest temperature. A node `has_modes` if they stay
+# apart there: a short run on such a posterior looks best when it has missed a mode.
+probe_modes <- function(sampler, graphs) {
+  sampler$has_modes <- TRUE
+  if (seconds_left(sampler) > 0) {
+    burn_in <- 32
+    probe <- side_chains(sampler, graphs, min(sampler$plan$betas))
+    trace <- advance_chains(probe, burn_in + mode_sweeps / 2, 2)$trace
+  }
+  if (seconds_left(sampler) > 0) {
+    features <- estimate_features(drop_draws(trace, burn_in), sampler$problem, sampler$run)
+    sampler$has_modes <- features$node_rhats > modes_rhat
+    sampler$hot_edges <- features$edges
+  }
+  sampler
+}
+
+add_rungs <- function(sampler, added) {
+  respace_ladder(sampler, min(max_rungs, sampler$max_rungs, length(sampler$plan$betas) + added))
 }
 
 tune_again <- function(sampler, epoch) {
@@ -43,21 +89,30 @@ tune_again <- function(sampler, epoch) {
   sampler$plan$focus <- errors + mean(errors)
   sampler$trace <- epoch$trace
   is_stuck <- epoch$largest_error > stuck_error || any(sampler$has_modes)
-  rungs <- length(sampler$plan$betas) + is_stuck * added_rungs
-  sampler <- respace_ladder(sampler, min(max_rungs, sampler$max_rungs, rungs))
+  sampler <- add_rungs(rescue_chains(sampler), is_stuck * added_rungs)
   settle(sampler, epoch$trace$size * epoch$trace$thin / 4)
 }
 
 # Fits the lists and the ladder to each other, and lets the chains get used to them.
-settle <- function(sampler, sweeps) {
+settle <- function(sampler, sweeps, growths = 2) {
   for (round in 1:2) {
     if (seconds_left(sampler) <= 0) break
-    sampler <- grow_lists(sampler, sampler$trace)
+    if (round > 2 - growths) sampler <- grow_lists(sampler, sampler$trace)
     sampler <- advance_chains(sampler, 32, ceiling(sweeps / 32))
     sampler <- respace_ladder(sampler, length(sampler$plan$betas))
-    sampler$plan$listed_chance <- min(1, 0.04 + 2 * sampler$unlisted)
+    sampler <- pace_edge_steps(sampler)
   }
   if (seconds_left(sampler) > 0) advance_chains(sampler, 16, ceiling(sweeps / 32)) else sampler
+}
+
+# Only steps on single edges move a node whose set is not listed, so it gets many in each sweep.
+# A node that is often in that state gets more of them when it is not, to go back and forth.
+pace_edge_steps <- function(sampler) {
+  if (sampler$plan$edges > 0) {
+    sampler$plan$edges <- unlisted_steps * length(sampler$lists)
+    sampler$plan$listed_chance <- pmin(1, listed_steps / unlisted_steps + sampler$unlisted)
+  }
+  sampler
 }
 
 # A ladder of at most `rungs` with about the same refusals between all neighbours. For Gaussian log
@@ -68,7 +123,7 @@ respace_ladder <- function(sampler, rungs) {
     return(sampler)
   }
   distance <- function(refusal) stats::qnorm((1 + refusal) / 2)
-  steps <- distance(pmin(pmax(sampler$refusals, 0.2), 0.99))
+  steps <- distance(pmin(pmax(sampler$refusals, 0.4), 0.99))
   along <- cumsum(c(0, steps))
   wanted <- distance(1 - ladder_acceptance) * (seq_len(rungs) - 1)
   beyond <- pmax(wanted - max(along), 0) * utils::tail(diff(heat) / steps, 1)
@@ -81,18 +136,7 @@ set_ladder <- function(sampler, betas) {
   n <- length(sampler$problem$nodes)
   nearest <- max.col(-abs(outer(log(betas), log(sampler$plan$betas), "-")), "first")
   sampler$graphs <- lapply(sampler$graphs, sets_at, c(outer(seq_len(n), n * (nearest - 1), "+")))
-  sampler$values <- lapply(sampler$values, `[`, nearest)
+  sampler$values <- if (length(sampler$values) > 0) lapply(sampler$values, `[`, nearest)
   sampler$plan$betas <- betas
   sampler
-}
-
-# The sets of the best DAG that is found by cooling the chains far below the posterior.
-climb_to_best <- function(sampler) {
-  sampler <- set_ladder(sampler, 1)
-  sampler$lists <- lapply(sampler$lists, function(list) {
-    list$log_core <- list$log_weight
-    list
-  })
-  sampler <- advance_chains(sampler, 128, betas = 50, first_factor = 1 / 50, seconds = Inf)
-  graphs_at(sampler$trace, which.max(unlist(sampler$log_weights)))
 }

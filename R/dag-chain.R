@@ -4,9 +4,6 @@
 # If they are mixing badly, the moves are tuned again and the next epoch starts afresh. Nothing here
 # reads the clock but to stop, so that a run that converges depends on its seed alone.
 
-# Every feature's split R-hat must be below this.
-max_feature_rhat <- 1.05
-
 # No chain is judged on fewer sweeps, or on four times as many if the posterior has distant modes.
 least_sweeps <- 1024
 
@@ -17,14 +14,9 @@ bytes_per_drawn_set <- 100
 sampled_posterior <- function(plan, prior, goal, run) {
   goal$most_draws <- most_draws(length(plan$nodes), goal, run)
   sampler <- warm_up(new_sampler(plan, prior, goal$chains, run))
-  sampler$has_modes <- nodes_with_modes(sampler)
-  if (any(sampler$has_modes)) {
-    sampler <- settle(respace_ladder(sampler, length(sampler$plan$betas) + added_rungs), 256)
-    goal$least_sweeps <- 4 * least_sweeps
-  }
   result <- run_until_precise(sampler, goal, advance_chains, tune_again)
   plan$notes <- c(plan$notes, result$sampler$notes)
-  new_sampled_posterior(plan, prior, result, goal, climb_to_best(result$sampler), run)
+  new_sampled_posterior(plan, prior, result, goal, result$sampler$known$best, run)
 }
 
 # How many draws each chain keeps: enough that thinning them costs little of the precision.
@@ -46,9 +38,10 @@ most_draws <- function(n, goal, run) {
 # `sampler`, `trace`, `features` and whether it `converged`.
 run_until_precise <- function(sampler, goal, advance, tune) {
   best <- NULL
-  patience <- goal$least_sweeps <- goal$least_sweeps %||% least_sweeps
+  patience <- goal$least_sweeps <- least_sweeps * if (any(sampler$has_modes)) 4 else 1
   repeat {
     epoch <- run_epoch(sampler, goal, patience, advance)
+    epoch <- review_epoch(epoch)
     if (is.null(best) || epoch$converged || is_better_epoch(epoch, best)) {
       best <- epoch
     }
@@ -60,9 +53,20 @@ run_until_precise <- function(sampler, goal, advance, tune) {
   }
 }
 
+# An epoch has not converged if at some node a known graph outscores every chain.
+review_epoch <- function(epoch) {
+  if (epoch$converged || seconds_left(epoch$sampler) > 0 || !can_search(epoch$sampler)) {
+    review <- review_chains(epoch$sampler)
+    epoch$sampler <- review$sampler
+    epoch$is_outscored <- rowSums(!review$is_outscored) == 0
+    epoch$converged <- epoch$converged && !any(epoch$is_outscored)
+  }
+  epoch
+}
+
 is_better_epoch <- function(epoch, other) {
   is_long <- epoch$trace$size * epoch$trace$thin >= least_sweeps
-  is_long && epoch$largest_error < other$largest_error
+  is_long && (epoch$largest_error < other$largest_error || any(other$is_outscored))
 }
 
 # Ends on convergence, at the deadline, or after `patience` sweeps if the mixing is poor: if four
@@ -76,9 +80,11 @@ run_epoch <- function(sampler, goal, patience, advance) {
     sampler <- advance(sampler, ceiling(sweeps / thin), thin)
     trace <- extend_trace(trace, sampler$trace)
     done <- trace$size * trace$thin
-    features <- estimate_features(trace, sampler$problem, sampler$run, sampler$has_modes %||% FALSE)
+    features <- estimate_features(
+      trace, sampler$problem, sampler$run, sampler$has_modes, sampler$hot_edges %||% NA
+    )
     error <- max(features$node_errors)
-    disagreement <- (max(features$node_rhats)^2 - 1) / (max_feature_rhat^2 - 1)
+    disagreement <- rhat_shortfall(max(features$node_rhats))
     converged <- disagreement < 1 && error <= goal$precision && done >= goal$least_sweeps
     is_poor <- max(disagreement, (error / max(goal$precision, 0.02))^2) > 4
     if (converged || seconds_left(sampler) <= 0 || (is_poor && done >= patience)) {
@@ -87,7 +93,7 @@ run_epoch <- function(sampler, goal, patience, advance) {
         largest_error = error
       ))
     }
-    needed <- 1.1 * max(disagreement, (error / goal$precision)^2)
-    sweeps <- ceiling(done * min(1, max(0.25, needed - 1)))
+    growth <- run_growth(max(disagreement, (error / goal$precision)^2), most = 2)
+    sweeps <- ceiling(done * (growth - 1))
   }
 }

@@ -3,7 +3,7 @@
 # A sampler on `data`, whose lists keep only the sets for which `keep(size, rank)` is true, with the
 # probability of each DAG in `$truth`.
 small_sampler <- function(data, ..., prior = prior_fair(), keep = function(size, rank) TRUE) {
-  plan <- plan_scores(data, ...)
+  plan <- plan_scores(data, score_bge(), ...)
   plan$scoring <- scoring_data(plan, FALSE, current_env())
   run <- list(memory = 1e9, threads = 1L, progress = FALSE, call = current_env(), deadline = Inf)
   sampler <- grow_lists(new_sampler(plan, prior, 2, run))
@@ -41,6 +41,7 @@ expect_keeps_posterior <- function(sampler, ..., chains = 5000, sweeps = 8) {
   plan <- utils::modifyList(sampler$plan, list(
     draws = 1, sweeps_per_draw = sweeps, seconds = Inf, seed = draw_seed(), ...
   ))
+  plan$listed_chance <- rep_len(plan$listed_chance, ncol(dags))
   runs <- run_chains(starts, sampler$target, sampler$lists, plan, 1L, FALSE, current_env())
   after <- dag_numbers(asplit(t(vapply(runs, `[[`, numeric(ncol(dags)), "graphs")), 2))
   expect_false(anyNA(after))

@@ -49,7 +49,7 @@ test_that("each move on an edge alone keeps the posterior, with likely sets unli
   for (sampler in samplers) {
     for (kind in list(c(0, 0), c(1, 0), c(0, 1))) {
       expect_keeps_posterior(sampler,
-        blocks = 0, edges = 20, listed_chance = 0.4, replace_chance = kind[1],
+        blocks = 0, edges = 20, listed_chance = c(0.4, 0.2, 1, 0.6), replace_chance = kind[1],
         reverse_chance = kind[2]
       )
     }
@@ -62,7 +62,7 @@ test_that("trades with hotter graphs keep the posterior, and reach the unlisted 
   options <- list(block_size = 2, listed_chance = 0.5, betas = c(1, 0.4, 0.1))
   sampler$plan <- utils::modifyList(sampler$plan, options)
   sampler <- advance_chains(advance_chains(sampler, 100), 1500, 30)
-  expect_gt(min(sampler$refusals, sampler$unlisted), 0.05)
+  expect_gt(min(sampler$refusals, mean(sampler$unlisted)), 0.05)
   expect_gt(law_p_value(dag_numbers(sampler$trace$parents), sampler$truth), 1e-4)
 })
 
@@ -88,8 +88,7 @@ test_that("families scored one by one have the scores of batches", {
       plan <- plan_scores(data, case[[1]], interventions = targets, counts = "times")
       scores <- lapply(c(FALSE, TRUE), function(one_by_one) {
         run_core(
-          cpp_local_scores, scoring_data(plan, FALSE, current_env()), plan$required, plan$allowed,
-          4L, one_by_one
+          cpp_local_scores, scoring_data(plan, FALSE, current_env()), parent_choices(plan), one_by_one
         )
       })
       expect_equal(scores[[2]], scores[[1]], tolerance = 1e-10)

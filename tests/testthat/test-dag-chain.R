@@ -5,11 +5,10 @@ sampled <- function(..., precision = 0.025) {
 test_that("distant modes are noticed, and put a floor under the errors at their nodes", {
   skip_if_not_installed("MASS")
   probe <- function(data) {
-    plan <- plan_scores(data, NULL, max_parents = 4)
+    plan <- plan_scores(data, score_bge(), max_parents = 4)
     plan$scoring <- scoring_data(plan, FALSE, NULL)
     run <- list(memory = 1e9, threads = 2L, progress = FALSE, call = NULL, deadline = Inf)
-    sampler <- warm_up(new_sampler(plan, prior_fair(), 2, run))
-    c(sampler, list(has_modes = nodes_with_modes(sampler)))
+    warm_up(new_sampler(plan, prior_fair(), 2, run))
   }
   set.seed(1)
   expect_false(any(probe(swiss)$has_modes))
@@ -23,8 +22,8 @@ test_that("distant modes are noticed, and put a floor under the errors at their 
 test_that("every verb of a sampled fit agrees with the exact one", {
   set.seed(1)
   data <- mtcars[1:9]
-  exact <- dag_posterior(data)
-  fit <- sampled(data)
+  exact <- dag_posterior(data, score_bge())
+  fit <- sampled(data, score_bge())
   expect_identical(glance(fit)$method, "sample")
   expect_true(glance(fit)$converged)
   expect_lte(glance(fit)$max_std_error, 0.025)
@@ -44,7 +43,7 @@ test_that("every verb of a sampled fit agrees with the exact one", {
 })
 
 test_that("a printed standard error is 0 only where it is", {
-  rows <- tidy(dag_posterior(trees))[1:3, ]
+  rows <- tidy(dag_posterior(trees, score_bge()))[1:3, ]
   rows$std.error <- c(1e-4, 0, 0.0123)
   errors <- sub(".*[(](.*)[)].*", "\\1", feature_lines("Features", rows, 3, 0)[3:5])
   expect_identical(errors, c("0.001", "0.000", "0.012"))
@@ -54,11 +53,11 @@ test_that("scores, priors, constraints, interventions and score files are sample
   set.seed(2)
   mixed <- score_test_data(60, c(2, 0, 3, 0, 0))
   path <- withr::local_tempfile()
-  write_local_scores(local_scores(swiss, max_parents = 3), path)
+  write_local_scores(local_scores(swiss, score_bge(), max_parents = 3), path)
   cases <- list(
-    list(mixed, prior = prior_edges(0.5), interventions = sample(c("b", NA), 60, TRUE)),
+    list(mixed, score_mixed(), prior = prior_edges(0.5), interventions = sample(c("b", NA), 60, TRUE)),
     list(mixed, score_bic(), required = data.frame(from = "a", to = "d")),
-    list(Titanic, prior = prior_uniform(), tiers = list("Sex", NULL)),
+    list(Titanic, score_bdeu(), prior = prior_uniform(), tiers = list("Sex", NULL)),
     list(read_local_scores(path), forbidden = data.frame(from = "Fertility", to = "Education"))
   )
   for (case in cases) {
@@ -113,7 +112,7 @@ test_that("a seed fixes the result, whatever the threads and workers", {
 test_that("a run that is out of time says so, and names the variables", {
   set.seed(5)
   expect_warning(
-    fit <- sampled(swiss, precision = 1e-4, time_limit = 0.01), "Fertility.*time_limit",
+    fit <- sampled(swiss, score_bge(), precision = 1e-4, time_limit = 0.01), "Fertility.*time_limit",
     class = "exactmarkov_warning_convergence"
   )
   expect_false(glance(fit)$converged)
@@ -154,5 +153,5 @@ test_that("an exact fit and bad options are refused by name", {
   expect_error(sampled(swiss, chains = 1), "chains", class = argument)
   expect_error(sampled(swiss, precision = 0), "precision", class = argument)
   expect_error(sampled(swiss, algorithm = "published"), "cannot sample", class = argument)
-  expect_error(sampled(swiss, memory = 1e4), "at least", class = "exactmarkov_error_limit")
+  expect_error(sampled(swiss, score_bge(), memory = 1e4), "at least", class = "exactmarkov_error_limit")
 })

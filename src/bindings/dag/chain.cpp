@@ -1,5 +1,7 @@
 // The chains of DAGs. Their lists and graphs pass through R as plain data, so that any worker can
 // take a chain further. R/dag-chain-moves.R builds the arguments.
+#include "bindings/dag/chain.h"
+
 #include <Rcpp/Lightest>
 #include <cmath>
 #include <optional>
@@ -8,7 +10,6 @@
 #include <vector>
 
 #include "bindings/dag/latent.h"
-#include "bindings/dag/score.h"
 #include "bindings/dag/sets.h"
 #include "bindings/session.h"
 #include "dag/chain/block_sum.h"
@@ -21,42 +22,6 @@ namespace {
 using Rcpp::as;
 using Rcpp::Named;
 using Doubles = std::vector<double>;
-
-// A target whose scores are made within the job, since that takes time.
-class TargetSource {
- public:
-  explicit TargetSource(const Rcpp::List& given) {
-    target_.by_size = as<Doubles>(given["by_size"]);
-    const std::size_t n = target_.by_size.size();
-    target_.max_parents = as<std::size_t>(given["max_parents"]);
-    target_.required = column_members(given["required"], n);
-    target_.optional.resize(n * n);
-    const std::vector<std::vector<Node>> optional = column_members(given["optional"], n);
-    for (std::size_t node = 0; node < n; ++node) {
-      for (const Node parent : optional[node]) target_.optional[node * n + parent] = 1;
-      require_intact(target_.required[node].size() <= target_.max_parents);
-    }
-    target_.log_odds = as<Doubles>(given["log_odds"]);
-    require_intact(n > 0 && target_.max_parents < n &&
-                   (target_.log_odds.empty() || target_.log_odds.size() == n * n));
-    if (Rf_isNull(given["scoring"]) == FALSE) {
-      scoring_ = as_scoring(given["scoring"]);
-      require_intact(scoring_->data.columns.size() == n);
-    }
-  }
-
-  std::size_t nodes() const { return target_.nodes(); }
-
-  Target make(const Workers& workers) const {
-    Target target = target_;
-    if (scoring_) target.scores = score::on_demand(scoring_->score, scoring_->data, workers);
-    return target;
-  }
-
- private:
-  Target target_;
-  std::optional<Scoring> scoring_;
-};
 
 SetLists as_lists(const Rcpp::List& given, std::size_t n) {
   SetLists lists(n);
@@ -99,34 +64,21 @@ Rcpp::List wrap_list(const SetList& list) {
                             Named("is_expanded") = is_expanded);
 }
 
-Rcpp::List wrap_by_node(std::vector<ParentSets> nodes) {
-  Rcpp::List result(nodes.size());
-  for (R_xlen_t i = 0; i < result.size(); ++i) {
-    result[i] = wrap_sets(std::exchange(nodes[static_cast<std::size_t>(i)], {}));
-  }
-  return result;
-}
-
-ParentSets as_graphs(SEXP sets, std::size_t n) {
-  ParentSets graphs = as_parent_sets(sets, n);
-  require_intact(graphs.size() % n == 0);
-  return graphs;
-}
-
 Plan as_plan(const Rcpp::List& given) {
   const auto number = [&](const char* name) { return as<double>(given[name]); };
   const auto count = [&](const char* name) { return as<std::size_t>(given[name]); };
-  Plan plan{as<Doubles>(given["betas"]),
-            number("first_factor"),
-            count("block_size"),
-            count("blocks"),
-            count("edges"),
-            {number("listed_chance"), number("replace_chance"), number("reverse_chance")},
-            simd_named(as<std::string>(given["kernel"])),
-            count("draws"),
-            count("sweeps_per_draw"),
-            number("seconds"),
-            count("seed")};
+  Plan plan{
+      as<Doubles>(given["betas"]),
+      number("first_factor"),
+      count("block_size"),
+      count("blocks"),
+      count("edges"),
+      {as<Doubles>(given["listed_chance"]), number("replace_chance"), number("reverse_chance")},
+      simd_named(as<std::string>(given["kernel"])),
+      count("draws"),
+      count("sweeps_per_draw"),
+      number("seconds"),
+      count("seed")};
   require_intact(!plan.betas.empty() && plan.block_size <= kMaxBlock && plan.sweeps_per_draw > 0);
   return plan;
 }
@@ -144,9 +96,9 @@ Rcpp::List cpp_grow_lists(const Rcpp::List& target, const Rcpp::List& lists,
   SetLists known = as_lists(lists, n);
   const GrowthOptions growth{
       as_graphs(options["cold_graphs"], n), as_graphs(options["hot_graphs"], n),
-      as<double>(options["hot_beta"]),      as<std::size_t>(options["max_sets"]),
-      as<double>(options["effort"]),        as<double>(options["seconds"]),
-      as<std::uint64_t>(options["seed"])};
+      as<double>(options["hot_beta"]),      as_by_node(options["known"], n),
+      as<std::size_t>(options["max_sets"]), as<double>(options["effort"]),
+      as<double>(options["seconds"]),       as<std::uint64_t>(options["seed"])};
   require_intact((growth.cold_graphs.size() == 0) == (growth.hot_graphs.size() == 0));
   Grown grown = run_watched(session, [&](const Workers& workers) {
     return grow_lists(source.make(workers), std::move(known), growth, workers);
@@ -170,6 +122,7 @@ Rcpp::List cpp_run_chains(const Rcpp::List& starts, const Rcpp::List& target,
   const std::size_t n = source.nodes();
   const SetLists known = as_lists(lists, n);
   const Plan steps = as_plan(plan);
+  require_intact(steps.edge_options.listed_chances.size() == n);
   const GuideOptions options{as<double>(plan["least_importance"]), as<Doubles>(plan["focus"])};
   require_intact(options.focus.size() == n && options.least_importance > 0 && starts.size() > 0);
   std::vector<Start> states;

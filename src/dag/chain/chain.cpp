@@ -80,6 +80,7 @@ class Chain {
     run_.latents = start.latents;
     run_.latents.resize(graphs_.size());
     run_.draws.resize(n);
+    run_.unlisted.resize(n);
     run_.refusals.resize(trades_.size());
   }
 
@@ -98,8 +99,9 @@ class Chain {
       }
     }
     for (std::size_t i = 0; i < trades_.size(); ++i) run_.refusals[i] /= std::max(trades_[i], 1.0);
-    run_.unlisted /=
-        std::max(1.0, static_cast<double>(run_.log_weights.size() * run_.draws.size()));
+    for (double& share : run_.unlisted) {
+      share /= std::max(1.0, static_cast<double>(run_.log_weights.size()));
+    }
     return std::move(run_);
   }
 
@@ -137,7 +139,7 @@ class Chain {
     for (std::size_t node = 0; node < run_.draws.size(); ++node) {
       const Family& family = graphs_[0].family(static_cast<Node>(node));
       run_.draws[node].push_back(family.parents);
-      run_.unlisted += static_cast<double>(family.place == kUnlisted);
+      run_.unlisted[node] += static_cast<double>(family.place == kUnlisted);
     }
     run_.log_weights.push_back(graphs_[0].log_weight());
   }

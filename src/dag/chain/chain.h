@@ -48,8 +48,8 @@ struct Run {
   std::vector<double> log_weights;
   // For each pair of temperatures, the mean chance that a trade was refused.
   std::vector<double> refusals;
-  // The share of the drawn sets that were not listed.
-  double unlisted;
+  // For each node, the share of its drawn sets that were not listed.
+  std::vector<double> unlisted;
 };
 
 std::vector<Run> run_chains(const Guide& guide, const Plan& plan, const std::vector<Start>& starts,

@@ -17,23 +17,37 @@ void adopt(Graph& graph, Node node, const Family& family) {
   graph.set(node, Parents(family.parents), family.place, family.log_weight);
 }
 
+// An unlisted set gets the least core that it could have, and so the most weight at any beta.
+void weigh_roughly(const Guide& guide, Weigher& weigher, Node node, Family& family) {
+  const Parents set(family.parents);
+  family.place = guide.lists[node].find(set);
+  family.log_weight = {kImpossible, kImpossible};
+  if (family.place != kUnlisted) {
+    family.log_weight = guide.lists[node][family.place].log_weight;
+  } else if (guide.target.is_scored()) {
+    const double whole = weigher.recall(node, family.parents);
+    if (std::isfinite(whole)) family.log_weight = {whole, whole + guide.charges(set)};
+  }
+}
+
+// This costs more than the score, so it waits until a move has passed without it.
+void find_core(const Guide& guide, Node node, Family& family) {
+  const double whole = family.log_weight.whole;
+  if (family.place != kUnlisted || whole == kImpossible) return;
+  family.log_weight = guide.lists[node].with_core(Parents(family.parents), whole, guide.charges);
+}
+
 }  // namespace
 
 Family weigh_family(const Guide& guide, Weigher& weigher, Node node, std::vector<Node> parents) {
-  const SetList& list = guide.lists[node];
-  const Place place = list.find(Parents(parents));
-  LogWeight weight{kImpossible, kImpossible};
-  if (place != kUnlisted) {
-    weight = list[place].log_weight;
-  } else if (guide.target.is_scored()) {
-    const double whole = weigher.recall(node, parents);
-    if (std::isfinite(whole)) weight = list.with_core(Parents(parents), whole, guide.charges);
-  }
-  return {std::move(parents), place, weight};
+  Family family{std::move(parents), kUnlisted, {}};
+  weigh_roughly(guide, weigher, node, family);
+  find_core(guide, node, family);
+  return family;
 }
 
-double EdgeStep::chance_of_trying(const Family& family) const {
-  return family.place == kUnlisted ? 1 : options_.listed_chance;
+double EdgeStep::chance_of_trying(Node node, const Family& family) const {
+  return family.place == kUnlisted ? 1 : options_.listed_chances[node];
 }
 
 double EdgeStep::gain(Node node, const Family& now, const Family& next) const {
@@ -46,12 +60,13 @@ double EdgeStep::gain(Node node, const Family& now, const Family& next) const {
   return log_weight(next) - log_weight(now);
 }
 
-Family EdgeStep::edited(const Graph& graph, Node node, Node removed, Node added) {
-  std::vector<Node> parents = graph.family(node).parents;
+void EdgeStep::edit(const Graph& graph, Node node, Node removed, Node added, Family& next) {
+  std::vector<Node>& parents = next.parents = graph.family(node).parents;
   parents.erase(std::remove(parents.begin(), parents.end(), removed), parents.end());
-  if (added != kNone)
+  if (added != kNone) {
     parents.insert(std::lower_bound(parents.begin(), parents.end(), added), added);
-  return weigh_family(guide_, weigher_, node, std::move(parents));
+  }
+  weigh_roughly(guide_, weigher_, node, next);
 }
 
 // `hastings` is the chance of proposing the way back over that of this move, given the node.
@@ -59,9 +74,14 @@ void EdgeStep::change_parent(Graph& graph, Node node, Node removed, Node added, 
                              Random& random) {
   const Family& now = graph.family(node);
   if (std::binary_search(now.parents.begin(), now.parents.end(), added)) return;
-  const Family next = edited(graph, node, removed, added);
-  hastings *= chance_of_trying(next) / chance_of_trying(now);
-  if (!(random.uniform() < hastings * std::exp(gain(node, now, next)))) return;
+  Family& next = next_[0];
+  edit(graph, node, removed, added, next);
+  hastings *= chance_of_trying(node, next) / chance_of_trying(node, now);
+  const double needed = std::log(random.uniform() / hastings);
+  if (!(gain(node, now, next) > needed)) return;
+  find_core(guide_, node, next);
+  if (!(gain(node, now, next) > needed)) return;
+  if (added == kNone || graph.is_before(added, node)) return adopt(graph, node, next);
   block_.assign(1, node);
   graph.reach_from(block_, reach_);
   if (reach_[added] != 0) return;
@@ -74,13 +94,21 @@ void EdgeStep::reverse(Graph& graph, Node node, Node parent, Random& random) {
   const Family& parent_now = graph.family(parent);
   if (!guide_.target.is_optional(node, parent)) return;
   if (parent_now.parents.size() >= guide_.target.max_parents) return;
-  const Family child_next = edited(graph, node, parent, kNone);
-  const Family parent_next = edited(graph, parent, kNone, node);
-  const double forth = chance_of_trying(child_now) / static_cast<double>(child_now.parents.size());
+  auto& [child_next, parent_next] = next_;
+  edit(graph, node, parent, kNone, child_next);
+  edit(graph, parent, kNone, node, parent_next);
+  const double forth =
+      chance_of_trying(node, child_now) / static_cast<double>(child_now.parents.size());
   const double back =
-      chance_of_trying(parent_next) / static_cast<double>(parent_next.parents.size());
-  const double total = gain(node, child_now, child_next) + gain(parent, parent_now, parent_next);
-  if (!(random.uniform() < back / forth * std::exp(total))) return;
+      chance_of_trying(parent, parent_next) / static_cast<double>(parent_next.parents.size());
+  const double needed = std::log(random.uniform() * forth / back);
+  const auto passes = [&] {
+    return gain(node, child_now, next_[0]) + gain(parent, parent_now, next_[1]) > needed;
+  };
+  if (!passes()) return;
+  find_core(guide_, node, child_next);
+  find_core(guide_, parent, parent_next);
+  if (!passes()) return;
   block_ = {node, parent};
   graph.reach_from(block_, reach_);
   if (reach_.of(Parents(child_next.parents)) != 0) return;
@@ -94,7 +122,8 @@ void EdgeStep::operator()(Graph& graph, Latent* latent, double beta, Random& ran
   beta_ = beta;
   const auto node = static_cast<Node>(random.below(static_cast<std::uint32_t>(graph.nodes())));
   const NodeGuide& guide = guide_.nodes[node];
-  if (random.uniform() >= chance_of_trying(graph.family(node)) || guide.new_parent.empty()) return;
+  if (random.uniform() >= chance_of_trying(node, graph.family(node)) || guide.new_parent.empty())
+    return;
   const Parents parents = graph.parents(node);
   const auto size = static_cast<double>(parents.size());
   const double kind = random.uniform();

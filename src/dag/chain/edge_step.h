@@ -1,6 +1,7 @@
 // Metropolis-Hastings moves on single edges, which reach the sets that are not listed.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "dag/chain/graph.h"
@@ -13,8 +14,8 @@ namespace exactmarkov::chain {
 Family weigh_family(const Guide& guide, Weigher& weigher, Node node, std::vector<Node> parents);
 
 struct EdgeOptions {
-  // The chance of going on with a node whose set is listed, since blocks serve those better.
-  double listed_chance;
+  // For each node, the chance of going on when its set is listed, since blocks serve those better.
+  std::vector<double> listed_chances;
   // The chances of the kinds of move. What is left goes to adding and removing, in equal parts.
   double replace_chance;
   double reverse_chance;
@@ -30,19 +31,20 @@ class EdgeStep {
   void operator()(Graph& graph, Latent* latent, double beta, Random& random);
 
  private:
-  double chance_of_trying(const Family& family) const;
+  double chance_of_trying(Node node, const Family& family) const;
   double gain(Node node, const Family& now, const Family& next) const;
-  Family edited(const Graph& graph, Node node, Node removed, Node added);
+  void edit(const Graph& graph, Node node, Node removed, Node added, Family& next);
   void change_parent(Graph& graph, Node node, Node removed, Node added, double hastings,
                      Random& random);
   void reverse(Graph& graph, Node node, Node parent, Random& random);
 
   const Guide& guide_;
-  EdgeOptions options_;
+  const EdgeOptions& options_;
   Weigher weigher_;
   // Those of the current step.
   Latent* latent_ = nullptr;
   double beta_ = 1;
+  std::array<Family, 2> next_;
   Reach reach_;
   std::vector<Node> block_;
 };

@@ -23,7 +23,7 @@ double energy(const Graph& graph, Latent& latent) {
 }  // namespace
 
 // Tarjan's search. Returns the lowest number of an open node that this one leads to.
-Node Exchange::visit(Node node) {
+Node Parts::visit(Node node) {
   Node lowest = numbers_[node] = ++visited_;
   const std::size_t first = open_.size();
   open_.push_back(node);
@@ -40,14 +40,18 @@ Node Exchange::visit(Node node) {
   return kInPart;
 }
 
-double Exchange::operator()(Graph& cold, Graph& hot, double gap, Random& random) {
-  graphs_ = {&cold, &hot};
-  numbers_.assign(cold.nodes(), 0);
+void Parts::find(const Graph& first, const Graph& second) {
+  graphs_ = {&first, &second};
+  numbers_.assign(first.nodes(), 0);
   visited_ = 0;
   parts_ = {};
-  for (std::size_t node = 0; node < cold.nodes(); ++node) {
+  for (std::size_t node = 0; node < first.nodes(); ++node) {
     if (numbers_[node] == 0) visit(static_cast<Node>(node));
   }
+}
+
+double Exchange::operator()(Graph& cold, Graph& hot, double gap, Random& random) {
+  parts_.find(cold, hot);
   std::size_t largest = 0;
   double refusal = 0;
   for (std::size_t i = 0; i < parts_.size(); ++i) {

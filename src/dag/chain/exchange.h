@@ -14,12 +14,14 @@
 
 namespace exactmarkov::chain {
 
-// For one thread.
-class Exchange {
+// The strongly connected parts of the union of two graphs.
+class Parts {
  public:
-  // `gap` is the cold graph's beta less the hot one's. Returns the chance of refusal that the
-  // largest part had.
-  double operator()(Graph& cold, Graph& hot, double gap, Random& random);
+  void find(const Graph& first, const Graph& second);
+
+  std::size_t size() const { return parts_.size(); }
+  // The members are in no order.
+  Parents operator[](std::size_t i) const { return parts_[i]; }
 
  private:
   Node visit(Node node);
@@ -29,6 +31,17 @@ class Exchange {
   std::vector<Node> open_;
   Node visited_ = 0;
   ParentSets parts_;
+};
+
+// For one thread.
+class Exchange {
+ public:
+  // `gap` is the cold graph's beta less the hot one's. Returns the chance of refusal that the
+  // largest part had.
+  double operator()(Graph& cold, Graph& hot, double gap, Random& random);
+
+ private:
+  Parts parts_;
 };
 
 // With latent data the graphs trade whole, each with its completion. Returns the chance of refusal.

@@ -77,6 +77,7 @@ class Graph {
   const Family& family(Node node) const { return families_[node]; }
   Parents parents(Node node) const { return Parents(families_[node].parents); }
   const std::vector<Node>& order() const { return order_; }
+  bool is_before(Node a, Node b) const { return position_[a] < position_[b]; }
   double log_weight() const;
 
   void reach_from(const std::vector<Node>& block, Reach& reach) const;

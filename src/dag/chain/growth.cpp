@@ -63,6 +63,12 @@ class Grower {
     }
   }
 
+  void list_known_sets(const ParentSets& sets) {
+    for (std::size_t i = 0; i < sets.size() && !is_late(); ++i) {
+      consider({sets[i].begin(), sets[i].end()}, kImpossible, kImpossible);
+    }
+  }
+
   // Expands the most important sets, at about `families` scores. False if there was none to expand.
   bool expand_best(double families) {
     std::vector<Place> places;
@@ -82,7 +88,7 @@ class Grower {
 
  private:
   bool is_late() {
-    if (++calls_ % 64 == 0) is_late_ = budget_.is_late();
+    if (calls_++ % 64 == 0) is_late_ = budget_.is_late();
     return is_late_;
   }
 
@@ -176,6 +182,7 @@ Grown grow_lists(const Target& target, SetLists lists, const GrowthOptions& opti
       if (list.size() == 0) grower.list_small_sets(kSmallSetShare * families);
       grower.list_met_sets(options.cold_graphs);
       grower.list_met_sets(options.hot_graphs);
+      grower.list_known_sets(options.known[node]);
       for (std::size_t pass = 0; pass < kPasses; ++pass) {
         contexts.rate(list);
         if (list.size() > 2 * options.max_sets) {

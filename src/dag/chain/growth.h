@@ -16,6 +16,8 @@ struct GrowthOptions {
   ParentSets cold_graphs;
   ParentSets hot_graphs;
   double hot_beta;
+  // For each node, sets to consider whatever their size.
+  std::vector<ParentSets> known;
   // The most sets that a list keeps, if the target can score the others.
   std::size_t max_sets;
   // The scoring that is allowed, in the seconds that OnDemand guesses.

@@ -12,6 +12,8 @@ constexpr double kEvenShare = 0.05;
 // A block takes in an unrelated node as often as a parent of this probability.
 constexpr double kStrangers = 0.02;
 
+constexpr double kFullShare = 0.1;
+
 Menu make_menu(const SetList& list, double least_importance) {
   Menu menu;
   while (menu.head < list.size() && list[menu.head].importance >= least_importance) ++menu.head;
@@ -49,9 +51,9 @@ std::vector<double> parent_shares(const SetList& list, std::size_t nodes) {
   return shares;
 }
 
-// Half by their shares, and half evenly.
-std::vector<double> parent_chances(const Target& target, Node node,
-                                   const std::vector<double>& shares) {
+// Half evenly, and half by their shares, but no more for a parent that is nearly always there.
+std::vector<double> parent_chances(const Target& target, Node node, std::vector<double> shares) {
+  for (double& share : shares) share = std::min(share, kFullShare);
   const std::vector<Node> optional = target.optional_parents(node);
   const auto count = static_cast<double>(optional.size());
   double total = 1;

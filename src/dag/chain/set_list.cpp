@@ -9,7 +9,7 @@
 namespace exactmarkov::chain {
 namespace {
 
-// How many members are taken out of a set in the search for its listed subsets.
+// Up to this many members are taken out of a set in the search for its listed subsets.
 constexpr int kCoreDepth = 3;
 
 }  // namespace
@@ -33,24 +33,32 @@ void SetList::add(Parents set, const Listing& listing) {
   listings_.push_back(listing);
 }
 
+// The best core among the listed sets that lack `depth` members of `set`, from place `from` on.
 double SetList::best_core(std::vector<Node>& set, std::size_t from, int depth) const {
-  double best = kImpossible;
-  for (auto i = static_cast<std::ptrdiff_t>(from); i < set.end() - set.begin(); ++i) {
-    const Node member = set.begin()[i];
-    set.erase(set.begin() + i);
-    if (const Place place = find(Parents(set)); place != kUnlisted) {
-      best = std::max(best, listings_[place].log_weight.core);
-    } else if (depth > 1) {
-      best = std::max(best, best_core(set, static_cast<std::size_t>(i), depth - 1));
-    }
-    set.insert(set.begin() + i, member);
+  if (depth == 0) {
+    const Place place = find(Parents(set));
+    return place == kUnlisted ? kImpossible : listings_[place].log_weight.core;
   }
+  if (from >= set.size()) return kImpossible;
+  const auto first = set.begin() + static_cast<std::ptrdiff_t>(from);
+  Node left_out = *first;
+  set.erase(first);
+  double best = best_core(set, from, depth - 1);
+  for (std::size_t i = from; i < set.size(); ++i) {
+    std::swap(left_out, set[i]);
+    best = std::max(best, best_core(set, i + 1, depth - 1));
+  }
+  set.push_back(left_out);
   return best;
 }
 
 LogWeight SetList::with_core(Parents set, double whole, const Charges& charges) const {
   std::vector<Node> members(set.begin(), set.end());
-  return {whole, std::max(whole + charges(set), best_core(members, 0, kCoreDepth))};
+  double core = kImpossible;
+  for (int depth = 1; depth <= kCoreDepth && core == kImpossible; ++depth) {
+    core = best_core(members, 0, depth);
+  }
+  return {whole, std::max(whole + charges(set), core)};
 }
 
 void SetList::refresh_cores(const Charges& charges) {

@@ -61,7 +61,7 @@ class SetList {
   // `set` is not yet listed, and is not borrowed from this list.
   void add(Parents set, const Listing& listing);
 
-  // The log weight `whole` of `set`, with the core that its listed subsets give it.
+  // The log weight `whole` of `set`, with the core that its nearest listed subsets give it.
   LogWeight with_core(Parents set, double whole, const Charges& charges) const;
 
   // Works out each core again, for when smaller sets were added after larger ones.

@@ -1,11 +1,12 @@
 #include "dag/chain/target.h"
 
+#include <algorithm>
+
 namespace exactmarkov::chain {
 namespace {
 
-constexpr unsigned kNodeBits = 10;
 constexpr unsigned kMemoryBits = 17;
-static_assert(max_nodes < (1U << kNodeBits));
+constexpr std::uint64_t kMultiplier = 0x9e3779b97f4a7c15U;
 
 }  // namespace
 
@@ -15,6 +16,15 @@ std::vector<Node> Target::optional_parents(Node node) const {
     if (optional[node * nodes() + parent] != 0) parents.push_back(static_cast<Node>(parent));
   }
   return parents;
+}
+
+score::Choices Target::choices() const {
+  score::Choices choices{required, {}, {}};
+  for (Node node = 0; node < nodes(); ++node) {
+    const std::size_t count = choices.optional.emplace_back(optional_parents(node)).size();
+    choices.room.push_back(std::min(max_parents - required[node].size(), count));
+  }
+  return choices;
 }
 
 Weigher::Weigher(const Target& target) : target_(target) {
@@ -30,11 +40,13 @@ double Weigher::operator()(Node node, const std::vector<Node>& parents) {
 }
 
 double Weigher::recall(Node node, const std::vector<Node>& parents) {
-  if ((parents.size() + 1) * kNodeBits > 64) return (*this)(node, parents);
   if (memory_.empty()) memory_.resize(std::size_t{1} << kMemoryBits);
   std::uint64_t key = node + 1U;
-  for (const Node parent : parents) key = (key << kNodeBits) | parent;
-  Memory& memory = memory_[(key * 0x9e3779b97f4a7c15U) >> (64 - kMemoryBits)];
+  for (const Node parent : parents) {
+    key = (key * kMultiplier + parent + 1) * kMultiplier;
+    key ^= key >> 32U;
+  }
+  Memory& memory = memory_[key >> (64 - kMemoryBits)];
   if (memory.key != key) memory = {key, (*this)(node, parents)};
   return memory.log_weight;
 }

@@ -1,4 +1,4 @@
-// The posterior that the chains sample. vignette("methods-chains") says why they are valid.
+// The posterior that the chains sample: each node's possible parent sets, and their weights.
 #pragma once
 
 #include <cstdint>
@@ -17,6 +17,7 @@ struct Target {
   bool is_scored() const { return static_cast<bool>(scores.make); }
   bool is_optional(Node parent, Node node) const { return optional[node * nodes() + parent] != 0; }
   std::vector<Node> optional_parents(Node node) const;
+  score::Choices choices() const;
 
   std::size_t max_parents = 0;
   std::vector<std::vector<Node>> required;
@@ -38,7 +39,7 @@ class Weigher {
   // `parents` are allowed by the target, and in any order.
   double operator()(Node node, const std::vector<Node>& parents);
 
-  // The same for `parents` in increasing order, remembered for a while.
+  // The same for `parents` in increasing order, remembered for a while under a 64-bit hash.
   double recall(Node node, const std::vector<Node>& parents);
 
  private:
