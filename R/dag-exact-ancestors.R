@@ -81,6 +81,6 @@ sum_paths <- function(fit, log_weights, span, settings, run) {
   }
   tryCatch(
     sum_over_dags(sets, log_weights, settings, run$threads, run$progress, run$call),
-    exactmarkov_error_limit = function(error) NULL
+    exactmarkov_error_limit = function(error) check_time_limit(run$call)
   )
 }

@@ -19,7 +19,8 @@ new_exact_posterior <- function(scores, prior, sums) {
   kept <- c("algorithm", "kernel", "tolerance", "families")
   features <- list(
     edges = sums$edges, edge_errors = 0, adjacency_errors = 0,
-    v_structures = list_v_structures(sums$v_structures), log_normalizer = sums$log_normalizer,
+    v_structures = list_v_structures(sums$v_structures, sums$v_structure_errors),
+    log_normalizer = sums$log_normalizer,
     error_bound = sums$error_bound
   )
   engine <- structure(sums[kept], class = "exact_engine")
@@ -32,7 +33,7 @@ from_format_1.exactmarkov_posterior <- function(x) {
 }
 
 # Every triple of a parent-by-parent-by-child array.
-list_v_structures <- function(p) {
+list_v_structures <- function(p, errors = NULL) {
   if (is.null(p)) {
     return(NULL)
   }
@@ -40,7 +41,7 @@ list_v_structures <- function(p) {
   cells <- which(at[[1]] < at[[2]] & at[[3]] != at[[1]] & at[[3]] != at[[2]])
   data.frame(
     parent1 = at[[1]][cells], parent2 = at[[2]][cells], child = at[[3]][cells],
-    probability = p[cells], std.error = numeric(length(cells))
+    probability = p[cells], std.error = errors[cells] %||% numeric(length(cells))
   )
 }
 
@@ -80,6 +81,7 @@ engine_draws.exact_engine <- function(fit, n, run) {
     ),
     # The core's advice is about the arguments of dag_posterior().
     exactmarkov_error_limit = function(error) {
+      check_time_limit(run$call)
       raise_error("limit", c(
         "{strsplit(conditionMessage(error), '[[:space:]]Raise')[[1]][1]}",
         i = "Drawing sums over the DAGs again. Raise {.arg memory}: the fit was allowed
@@ -117,9 +119,18 @@ engine_summary.exact_engine <- function(fit) {
 #' @export
 engine_describe.exact_engine <- function(fit) {
   engine <- fit$engine
-  list(title = "Exact posterior", accuracy = sprintf(
-    "Arithmetic: each probability is computed to within %s (%s)",
-    format(signif(fit$error_bound, 2)),
-    if (engine$algorithm == "fast") paste(engine$kernel, "kernel") else "published algorithm"
+  largest_error <- max(0, fit$v_structures$std.error)
+  list(title = "Exact posterior", accuracy = c(
+    sprintf(
+      "Arithmetic: each probability is computed to within %s (%s)",
+      format(signif(fit$error_bound, 2)),
+      if (engine$algorithm == "fast") paste(engine$kernel, "kernel") else "published algorithm"
+    ),
+    if (largest_error > 0) {
+      paste(
+        "Sampling: v-structures are in part from independent draws; standard errors at most",
+        signif(largest_error, 2)
+      )
+    }
   ))
 }

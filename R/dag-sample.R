@@ -4,8 +4,8 @@
 #' draws to estimate the probability of any feature that you can write as a function.
 #'
 #' The draws from an exact fit are independent: there is no burn-in and no autocorrelation. Each
-#' call sums over the DAGs again, which takes about as long as the fit did without v-structures. To
-#' ask several questions, draw once and pass the draws to `dag_probability()`.
+#' call sums over the DAGs again, which takes about as long as a fit without v-structures. To ask
+#' several questions, draw once and pass the draws to `dag_probability()`.
 #'
 #' The draws from a sampled fit come from its chains and are not independent. `dag_probability()`
 #' allows for that, by comparing the chains and stretches of each.
@@ -15,6 +15,9 @@
 #' @param n A whole number of draws, at most ten million.
 #' @param feature A function that takes a DAG as a named logical from-by-to matrix, and returns
 #'   `TRUE` or `FALSE`.
+#' @param time_limit A number of seconds, or `Inf`. Drawing stops with an error after this long. If
+#'   it passes while `dag_probability()` is calling `feature`, the result rests on the draws so far,
+#'   with a warning.
 #' @param x A result of `dag_sample()`.
 #' @returns `dag_sample()` gives an object of class `exactmarkov_draws`. Its `tidy()` has a row for
 #'   each edge of each draw: `draw`, `from` and `to`, and `chain` unless the draws are independent.
@@ -36,9 +39,11 @@
 #' # Has Fertility at least two direct causes?
 #' dag_probability(draws, function(dag) sum(dag[, "Fertility"]) >= 2)
 #' @export
-dag_sample <- function(fit, n, ..., memory = fit$memory, threads = NULL, progress = interactive()) {
+dag_sample <- function(fit, n, ..., memory = fit$memory, threads = NULL, progress = interactive(),
+                       time_limit = 600) {
   fit <- check_posterior(fit)
   rlang::check_dots_empty()
+  local_time_limit(time_limit)
   draws <- draw_dags(fit, n, memory, threads, progress, current_env())
   held <- engine_summary(fit)$draws %||% Inf
   if (n > held) {
@@ -63,14 +68,15 @@ draw_dags <- function(fit, n, memory, threads, progress, call) {
       i = "Raise {.arg memory} if the machine has more."
     ), call)
   }
-  engine_draws(fit, n, run)
+  within_time_limit(engine_draws(fit, n, run))
 }
 
 #' @rdname dag_sample
 #' @export
 dag_probability <- function(fit, feature, ..., n = 10000, memory = fit$memory, threads = NULL,
-                            progress = interactive()) {
+                            progress = interactive(), time_limit = 600) {
   rlang::check_dots_empty()
+  local_time_limit(time_limit)
   call <- current_env()
   fit <- check_class(
     fit, c("exactmarkov_posterior", "exactmarkov_draws"),
@@ -85,8 +91,10 @@ dag_probability <- function(fit, feature, ..., n = 10000, memory = fit$memory, t
   }
   draws <- if (is_drawn) fit else draw_dags(fit, n, memory, threads, progress, call)
   hits <- draws_with_feature(draws, feature, call)
+  chain <- draws$chain[!is.na(hits)]
+  hits <- hits[!is.na(hits)]
   p <- mean(hits)
-  error <- draws_std_error(hits, draws$chain)
+  error <- draws_std_error(hits, chain)
   size <- if (error > 0) p * (1 - p) / error^2 else length(hits)
   tibble::tibble(
     probability = p, std.error = error,
@@ -95,6 +103,7 @@ dag_probability <- function(fit, feature, ..., n = 10000, memory = fit$memory, t
   )
 }
 
+# NA for the draws that there was no time for. The chains take turns, so that each has its share.
 draws_with_feature <- function(draws, feature, call) {
   n <- length(draws$nodes)
   empty <- matrix(FALSE, n, n, dimnames = list(from = draws$nodes, to = draws$nodes))
@@ -102,7 +111,9 @@ draws_with_feature <- function(draws, feature, call) {
   cells <- edges$from + n * (edges$to - 1L)
   sizes <- tabulate(edges$draw, count_draws(draws))
   starts <- cumsum(as.double(sizes)) - sizes
-  vapply(seq_along(sizes), function(draw) {
+  hits <- rep(NA, length(sizes))
+  turns <- if (is.null(draws$chain)) seq_along(hits) else sequence(rle(draws$chain)$lengths)
+  for (draw in order(turns)) {
     value <- feature(replace(empty, cells[starts[draw] + seq_len(sizes[draw])], TRUE))
     if (!rlang::is_bool(value)) {
       raise_error("argument", c(
@@ -110,6 +121,15 @@ draws_with_feature <- function(draws, feature, call) {
         x = "For draw {draw} it returned {.obj_type_friendly {value}}."
       ), call)
     }
-    value
-  }, logical(1))
+    hits[draw] <- value
+    if (time_left() <= 0) break
+  }
+  if (anyNA(hits)) {
+    raise_warning("time_limit", c(
+      "{.arg time_limit} passed after {big_number(sum(!is.na(hits)))} of the
+       {big_number(length(hits))} draws.",
+      i = "The result rests on those, and its interval is wider."
+    ))
+  }
+  hits
 }

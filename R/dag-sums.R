@@ -2,6 +2,7 @@
 
 # `settings` holds `algorithm`, `tolerance`, `v_structures`, `ancestors`, `memory` and `kernel`.
 # With `in_windows`, a sum that would not fit holds only part of its weights at a time.
+# R/dag-method.R may add limits on time, which src/dag/sum/solve.h describes.
 sum_over_dags <- function(sets, log_weights, settings, threads, progress, call) {
   n <- length(sets)
   is_shared <- settings$algorithm == "fast" && settings$v_structures
@@ -23,6 +24,7 @@ sum_over_dags <- function(sets, log_weights, settings, threads, progress, call) 
   if (settings$v_structures) {
     shielded <- array(Reduce(`+`, lapply(shares, `[[`, "shielded")), c(n, n, n))
     result$v_structures <- as_probability(sums$coparents - (shielded + aperm(shielded, c(2, 1, 3))))
+    result$v_structure_errors <- if (any(sums$shielded_errors > 0)) sums$shielded_errors
   }
   if (settings$ancestors) {
     result$ancestors <- matrix(as_probability(sums$ancestors), n, n)

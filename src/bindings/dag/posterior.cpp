@@ -23,6 +23,11 @@ dag::FastOptions as_fast_options(const Rcpp::List& options) {
     fast.rounding = Rcpp::as<double>(options["rounding"]);
   fast.in_windows =
       options.containsElementNamed("in_windows") && Rcpp::as<bool>(options["in_windows"]);
+  if (options.containsElementNamed("most_seconds")) {
+    fast.most_seconds = Rcpp::as<double>(options["most_seconds"]);
+    fast.most_triangle_seconds = Rcpp::as<double>(options["most_triangle_seconds"]);
+    fast.triangle_draws = Rcpp::as<std::size_t>(options["triangle_draws"]);
+  }
   return fast;
 }
 
@@ -34,7 +39,8 @@ Rcpp::List as_list(const dag::Weights& weights, const dag::Posterior& posterior)
       Named("rounding_error") = posterior.rounding_error, Named("families") = posterior.families,
       Named("edges") = dag::edge_probabilities(weights, posterior.families),
       Named("coparents") = dag::coparent_probabilities(weights, posterior.families),
-      Named("shielded") = posterior.shielded, Named("ancestors") = posterior.ancestors);
+      Named("shielded") = posterior.shielded, Named("shielded_errors") = posterior.shielded_errors,
+      Named("ancestors") = posterior.ancestors);
 }
 
 }  // namespace

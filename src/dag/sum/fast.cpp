@@ -56,6 +56,7 @@ Posterior fast_posterior(const Weights& weights, Wanted wanted, const FastOption
   for (const std::vector<Family>& families : weights) result.families.emplace_back(families.size());
   if (wanted.ancestors) result.ancestors.resize(n * n);
   if (wanted.v_structures) result.shielded.resize(n * n * n);
+  result.shielded_errors = result.shielded;
   const ReadLeads read = [&](const Sums& sums, Window window) {
     parallel_for(sums.part.real_nodes, workers, [&](std::size_t node, std::size_t) {
       read_families(sums, window, node, kernel_for(options.simd), workers.monitor, result);

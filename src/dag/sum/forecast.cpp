@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
 
 #include "dag/sum/footprint.h"
 #include "dag/sum/order_search.h"
@@ -25,22 +26,22 @@ struct Best {
   double weight;
 };
 
-// The bytes of one block, or 0 if it will be pruned. `floor` is the log weight that it must pass.
-double bytes_of_block(High high, Order order, double floor, std::size_t working,
-                      OrderSearch& search, Random& random) {
+// How many high nodes are free at a block; nothing if it will be pruned. `floor` is the log weight
+// that it must pass.
+std::optional<double> free_at_block(High high, Order order, double floor, OrderSearch& search,
+                                    Random& random) {
   const auto is_inside = [high](std::size_t node) { return contains(set_of(high, 0), node); };
   order.pop_back();
   order.insert(std::stable_partition(order.begin(), order.end(), is_inside), cut);
   double margin = search.climb(order, first_nodes(low_nodes)) - floor;
 
   // There are fewer than 2^(4 n) orders.
-  if (margin < -4 * static_cast<double>(order.size())) return 0;
+  if (margin < -4 * static_cast<double>(order.size())) return std::nullopt;
   std::vector<double> costs;
   margin += search.count_orders(order, random, costs);
-  if (margin <= 0) return 0;
+  if (margin <= 0) return std::nullopt;
   const auto is_free = [margin](double cost) { return cost < margin; };
-  return block_bytes(static_cast<double>(std::count_if(costs.begin(), costs.end(), is_free)),
-                     working);
+  return static_cast<double>(std::count_if(costs.begin(), costs.end(), is_free));
 }
 
 Best heaviest_order(std::size_t size, std::vector<OrderSearch>& own, const Workers& workers) {
@@ -68,14 +69,18 @@ Forecast forecast_blocks(const Part& part, double threshold, std::size_t working
 
   const auto blocks = static_cast<double>(singleton(part.high_nodes()));
   std::vector<double> sample;
+  std::vector<double> seconds;
   while (true) {
     const std::size_t done = sample.size();
     sample.resize(done + round_size);
+    seconds.resize(sample.size());
     parallel_for(round_size, few, [&](std::size_t task, std::size_t worker) {
       Random random(1, done + task);
       const auto high = static_cast<High>(random.bits() & first_nodes(part.high_nodes()));
-      sample[done + task] =
-          blocks * bytes_of_block(high, best.order, floor, working, own[worker], random);
+      if (const auto free = free_at_block(high, best.order, floor, own[worker], random)) {
+        sample[done + task] = blocks * block_bytes(*free, working);
+        seconds[done + task] = blocks * block_seconds(*free);
+      }
       workers.monitor.advance();
     });
     const auto count = static_cast<double>(sample.size());
@@ -84,7 +89,8 @@ Forecast forecast_blocks(const Part& part, double threshold, std::size_t working
     double squares = std::pow(blocks * block_bytes(0, working), 2);
     for (const double bytes : sample) squares += (bytes - mean) * (bytes - mean);
     const auto pruned = static_cast<double>(std::count(sample.begin(), sample.end(), 0.0));
-    const Forecast forecast{mean, std::sqrt(squares) / count, blocks * (1 - pruned / count)};
+    const Forecast forecast{mean, std::sqrt(squares) / count, blocks * (1 - pruned / count),
+                            std::accumulate(seconds.begin(), seconds.end(), 0.0) / count};
     const bool fits = mean + 3 * forecast.error < room;
     const bool is_precise = forecast.error < wanted_precision * mean;
     if (fits || (forecast.exceeds(room) && is_precise) || count >= max_samples) return forecast;

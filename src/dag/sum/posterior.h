@@ -26,6 +26,8 @@ struct Posterior {
   // [a, b, v] plus [b, a, v]: the probability of a -> v <- b with a and b adjacent. Empty unless
   // wanted.
   std::vector<double> shielded;
+  // The same for its standard error, which is 0 unless it was estimated from draws.
+  std::vector<double> shielded_errors;
   // [u, v]: the probability of a directed path from u to v. Empty unless wanted.
   std::vector<double> ancestors;
 };

@@ -22,7 +22,8 @@ class PartSampler {
   PartSampler(const Sums& sums, double tolerance, std::vector<Draw>& draws,
               std::vector<NodeSet>& parents)
       : sums_(sums),
-        negligible_(tolerance / static_cast<double>(sums.blocks.size() * lanes * max_part_size)),
+        negligible_(std::max(tolerance, 1e-15) / 2 /
+                    static_cast<double>(sums.blocks.size() * lanes * max_part_size)),
         draws_(draws),
         parents_(parents) {
     double total = 0;
@@ -113,19 +114,33 @@ class PartSampler {
   std::vector<std::vector<double>> root_choices_;  // running totals, by node
 };
 
+std::vector<Draw> new_draws(std::size_t count, std::uint64_t seed) {
+  std::vector<Draw> draws;
+  draws.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) draws.push_back({Random(seed, i)});
+  return draws;
+}
+
 }  // namespace
+
+// The streams are fixed, since a sum does not depend on the user's seed.
+std::vector<NodeSet> sample_part(const Sums& sums, std::size_t nodes, std::size_t count,
+                                 double tolerance, const Workers& workers) {
+  std::vector<Draw> draws = new_draws(count, sums.part.nodes[0].node);
+  std::vector<NodeSet> parents(count * nodes);
+  PartSampler(sums, tolerance, draws, parents).run(workers);
+  return parents;
+}
 
 std::vector<NodeSet> sample_dags(const Weights& weights, std::size_t count, std::uint64_t seed,
                                  const FastOptions& options, const Workers& workers) {
   const Split split = split_problem(weights, options, true, workers);
-  std::vector<Draw> draws;
-  draws.reserve(count);
-  for (std::size_t i = 0; i < count; ++i) draws.push_back({Random(seed, i)});
+  std::vector<Draw> draws = new_draws(count, seed);
   std::vector<NodeSet> parents(count * weights.size());
   for (const Part& part : split.parts) {
     const Sums sums = solve(
         part, split.options, false, [](const Sums&, Window) {}, workers);
-    PartSampler(sums, std::max(split.options.tolerance, 1e-15) / 2, draws, parents).run(workers);
+    PartSampler(sums, split.options.tolerance, draws, parents).run(workers);
   }
   return parents;
 }

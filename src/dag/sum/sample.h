@@ -14,4 +14,8 @@ namespace exactmarkov::dag {
 std::vector<NodeSet> sample_dags(const Weights& weights, std::size_t count, std::uint64_t seed,
                                  const FastOptions& options, const Workers& workers);
 
+// The same for the nodes of one part, whose sums are at hand. The other `nodes` have no parents.
+std::vector<NodeSet> sample_part(const Sums& sums, std::size_t nodes, std::size_t count,
+                                 double tolerance, const Workers& workers);
+
 }  // namespace exactmarkov::dag

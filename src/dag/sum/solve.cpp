@@ -52,17 +52,19 @@ std::string gigabytes(double bytes) {
 constexpr std::size_t most_window_bits = 5;
 constexpr double largest_window = 2;
 
-// Sets the windows, and returns an estimate of the sum's bytes. Refuses one that clearly will not
-// fit; near the limit, the forward pass decides.
+// Sets the windows, and returns an estimate of the sum's bytes. Refuses one that is too slow, or
+// clearly will not fit; near the limit, the forward pass decides.
 double plan_memory(Sums& sums, const FastOptions& options, bool v_structures,
                    const Workers& workers) {
   const std::size_t high = sums.part.high_nodes();
   const double room = static_cast<double>(options.memory) - sums.fixed;
   sums.window_bits = 0;
   sums.working = working_bytes(workers.threads, v_structures);
-  Forecast need{dense_block_bytes(sums.part.nodes.size(), sums.working), 0,
-                std::exp2(static_cast<double>(high))};
-  if (need.bytes <= room) return sums.fixed + need.bytes;
+  const double blocks = std::exp2(static_cast<double>(high));
+  const double seconds = options.most_seconds - seconds_per_bound * blocks;
+  Forecast need{dense_block_bytes(sums.part.nodes.size(), sums.working), 0, blocks,
+                seconds_per_block * blocks + seconds_per_term * std::pow(3, high)};
+  if (need.bytes <= room && need.seconds <= seconds) return sums.fixed + need.bytes;
 
   // A forecast can be low by half. Windows cost less time than a sum that fails at its end.
   const std::size_t window_bits = std::min(most_window_bits, high - bits_in_chunk(high));
@@ -75,10 +77,11 @@ double plan_memory(Sums& sums, const FastOptions& options, bool v_structures,
         need.bytes - need.blocks * static_cast<double>(own_block_bytes + sums.working);
     const double share = std::ldexp(largest_window, -static_cast<int>(window_bits));
     const double bytes = need.blocks * own_block_bytes + share * steps;
-    need = {bytes, need.error * bytes / need.bytes, need.blocks};
+    need = {bytes, need.error * bytes / need.bytes, need.blocks, need.seconds};
     sums.window_bits = window_bits;
     sums.working = 0;
   }
+  if (need.seconds > seconds) throw LimitError("The sum would take too long.");
   if (need.exceeds(room)) refuse(sums.part, options, "about", sums.fixed + need.bytes);
   return sums.fixed + need.bytes;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 
 #include "dag/sum/sums.h"
 
@@ -17,6 +18,11 @@ struct FastOptions {
   bool in_windows = false;
   // The bytes of `memory` that the parent sets take.
   double held = 0;
+  // By the guesses of forecast.h, a part that would take longer is refused, and the triangles of
+  // one whose v-structures would are estimated from `triangle_draws` draws.
+  double most_seconds = std::numeric_limits<double>::infinity();
+  double most_triangle_seconds = std::numeric_limits<double>::infinity();
+  std::size_t triangle_draws = 0;
 };
 
 // A tolerance of 0 still drops what is too small for a double to add to a probability.

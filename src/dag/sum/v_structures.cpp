@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dag/sum/forecast.h"
 #include "dag/sum/likely.h"
+#include "dag/sum/sample.h"
 
 namespace exactmarkov::dag {
 namespace {
@@ -38,6 +40,61 @@ std::vector<ShieldPair> share_of(const std::vector<ShieldPair>& pairs, Share sha
     if (i / tile_slots % share.count == share.index) own.push_back(pairs[i]);
   }
   return own;
+}
+
+// A tile of pairs takes about as long as the sums themselves.
+double shield_seconds(const Sums& sums, std::size_t pairs) {
+  double seconds = 0;
+  for (const Block& block : sums.blocks) {
+    seconds += block_seconds(static_cast<double>(size_of(block.free)));
+  }
+  return seconds * static_cast<double>(pairs) / tile_slots;
+}
+
+// The probability that a and b are both parents of v is exact, so the draws need only say how often
+// they are then adjacent. The error is Agresti and Coull's for that share.
+void draw_triangles(const Sums& sums, const std::vector<ShieldPair>& pairs,
+                    const std::vector<double>& edges, const std::vector<double>& coparents,
+                    const FastOptions& options, const Workers& workers, Posterior& result) {
+  const std::size_t n = result.families.size();
+  const std::size_t count = options.triangle_draws;
+  const std::vector<NodeSet> parents = sample_part(sums, n, count, options.tolerance, workers);
+  std::vector<double> together(n * n * n);
+  std::vector<double> closed(n * n * n);
+  for (std::size_t at = 0; at < parents.size(); ++at) {
+    workers.monitor.check();
+    const auto has_parent = [&](std::size_t child, std::size_t parent) {
+      return contains(parents[at % count + count * child], parent);
+    };
+    for (const std::size_t b : Members(parents[at])) {
+      for (const std::size_t a : Members(parents[at] & first_nodes(b))) {
+        const std::size_t triple = a + n * (b + n * (at / count));
+        together[triple] += 1;
+        closed[triple] += static_cast<double>(has_parent(a, b) || has_parent(b, a));
+      }
+    }
+  }
+  NodeSet members = 0;
+  for (std::size_t i = 0; i < sums.part.real_nodes; ++i) {
+    members |= singleton(sums.part.nodes[i].node);
+  }
+  for (const ShieldPair& pair : pairs) {
+    const std::size_t a = lowest(pair.nodes);
+    const std::size_t b = lowest(pair.nodes & ~singleton(a));
+    const double adjacent = (contains(members, b) ? edges[a + n * b] : 0) +
+                            (contains(members, a) ? edges[b + n * a] : 0);
+    for (const std::size_t v : Members(pair.colliders)) {
+      const std::size_t triple = a + n * (b + n * sums.part.nodes[v].node);
+      const double both = coparents[triple];
+      const double least = std::max(0.0, both + adjacent - 1);
+      const double most = std::max(least, std::min(adjacent, both));
+      const double share = together[triple] > 0 ? closed[triple] / together[triple] : adjacent;
+      const double shrunk = (closed[triple] + 2) / (together[triple] + 4);
+      result.shielded[triple] = std::clamp(both * share, least, most);
+      result.shielded_errors[triple] = std::min(
+          both * std::sqrt(shrunk * (1 - shrunk) / (together[triple] + 1)), (most - least) / 2);
+    }
+  }
 }
 
 }  // namespace
@@ -77,6 +134,10 @@ double shield_within(const Weights& weights, const Sums& sums, const FastOptions
       if (!pair.precise) rounding = std::max(rounding, plain);
       pairs.push_back(pair);
     }
+  }
+  if (shield_seconds(sums, pairs.size()) > options.most_triangle_seconds) {
+    if (share.index == 0) draw_triangles(sums, pairs, edges, coparents, options, workers, result);
+    return skipped + pruning_error(sums);
   }
   pairs = share_of(in_stars(std::move(pairs)), share);
   result.rounding_error += rounding;
