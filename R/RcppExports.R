@@ -29,6 +29,18 @@ cpp_chain_shares <- function(classes, size, chains) {
     .Call(`_exactmarkov_cpp_chain_shares`, classes, size, chains)
 }
 
+cpp_scan_small_sets <- function(target, effort, seconds, session) {
+    .Call(`_exactmarkov_cpp_scan_small_sets`, target, effort, seconds, session)
+}
+
+cpp_search_graphs <- function(target, options, session) {
+    .Call(`_exactmarkov_cpp_search_graphs`, target, options, session)
+}
+
+cpp_mend_graphs <- function(target, graphs, rivals, base, per_node, session) {
+    .Call(`_exactmarkov_cpp_mend_graphs`, target, graphs, rivals, base, per_node, session)
+}
+
 cpp_consensus <- function(loss, parents, seed, session) {
     .Call(`_exactmarkov_cpp_consensus`, loss, parents, seed, session)
 }

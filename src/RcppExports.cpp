@@ -104,6 +104,46 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_scan_small_sets
+Rcpp::List cpp_scan_small_sets(const Rcpp::List& target, double effort, double seconds, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_scan_small_sets(SEXP targetSEXP, SEXP effortSEXP, SEXP secondsSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< double >::type effort(effortSEXP);
+    Rcpp::traits::input_parameter< double >::type seconds(secondsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_scan_small_sets(target, effort, seconds, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_search_graphs
+Rcpp::List cpp_search_graphs(const Rcpp::List& target, const Rcpp::List& options, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_search_graphs(SEXP targetSEXP, SEXP optionsSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_search_graphs(target, options, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_mend_graphs
+Rcpp::List cpp_mend_graphs(const Rcpp::List& target, SEXP graphs, SEXP rivals, double base, double per_node, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_mend_graphs(SEXP targetSEXP, SEXP graphsSEXP, SEXP rivalsSEXP, SEXP baseSEXP, SEXP per_nodeSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type graphs(graphsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rivals(rivalsSEXP);
+    Rcpp::traits::input_parameter< double >::type base(baseSEXP);
+    Rcpp::traits::input_parameter< double >::type per_node(per_nodeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mend_graphs(target, graphs, rivals, base, per_node, session));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_consensus
 Rcpp::LogicalMatrix cpp_consensus(const Rcpp::List& loss, const Rcpp::List& parents, double seed, const Rcpp::List& session);
 RcppExport SEXP _exactmarkov_cpp_consensus(SEXP lossSEXP, SEXP parentsSEXP, SEXP seedSEXP, SEXP sessionSEXP) {
@@ -983,6 +1023,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_chain_features", (DL_FUNC) &_exactmarkov_cpp_chain_features, 3},
     {"_exactmarkov_cpp_chain_ancestors", (DL_FUNC) &_exactmarkov_cpp_chain_ancestors, 3},
     {"_exactmarkov_cpp_chain_shares", (DL_FUNC) &_exactmarkov_cpp_chain_shares, 3},
+    {"_exactmarkov_cpp_scan_small_sets", (DL_FUNC) &_exactmarkov_cpp_scan_small_sets, 4},
+    {"_exactmarkov_cpp_search_graphs", (DL_FUNC) &_exactmarkov_cpp_search_graphs, 3},
+    {"_exactmarkov_cpp_mend_graphs", (DL_FUNC) &_exactmarkov_cpp_mend_graphs, 6},
     {"_exactmarkov_cpp_consensus", (DL_FUNC) &_exactmarkov_cpp_consensus, 4},
     {"_exactmarkov_cpp_effects", (DL_FUNC) &_exactmarkov_cpp_effects, 7},
     {"_exactmarkov_cpp_complete_data", (DL_FUNC) &_exactmarkov_cpp_complete_data, 5},

@@ -2,6 +2,7 @@
 #include "bindings/dag/best.cpp"
 #include "bindings/dag/chain.cpp"
 #include "bindings/dag/chain_features.cpp"
+#include "bindings/dag/chain_search.cpp"
 #include "bindings/dag/consensus.cpp"
 #include "bindings/dag/effects.cpp"
 #include "bindings/dag/latent.cpp"
