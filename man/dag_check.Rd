@@ -6,9 +6,9 @@
 \usage{
 dag_check(
   dag,
-  data,
+  data = NULL,
   ...,
-  pairwise = FALSE,
+  pairwise = NULL,
   statistic = c("pearson", "deviance", "probability"),
   interventions = NULL,
   counts = NULL,
@@ -17,19 +17,23 @@ dag_check(
   draws = NULL,
   threads = NULL,
   progress = interactive(),
-  numbers = c("auto", "amounts", "categories")
+  numbers = c("auto", "amounts", "categories"),
+  exogenous = NULL,
+  linear = FALSE,
+  time_limit = 600
 )
 }
 \arguments{
-\item{dag}{A DAG in any \link[=exactmarkov_graph]{form}, or a consistent result of \code{\link[=dag_class]{dag_class()}}, for
-which one of its DAGs stands.}
+\item{dag}{A DAG in any \link[=exactmarkov_graph]{form}; a consistent result of \code{\link[=dag_class]{dag_class()}}, for
+which one of its DAGs stands; or a result of \code{\link[=dag_posterior]{dag_posterior()}}.}
 
 \item{data}{A data frame, matrix or contingency table with a variable for each node. Other
-variables are not used.}
+variables are not used. \code{NULL} takes the data of a result of \code{\link[=dag_posterior]{dag_posterior()}}.}
 
 \item{...}{Must be empty.}
 
-\item{pairwise}{\code{TRUE} for a test of each node against each of its other non-descendants.}
+\item{pairwise}{\code{TRUE} for only the tests against one variable, \code{FALSE} for only the joint tests,
+and \code{NULL} for both.}
 
 \item{statistic}{A string: \code{"pearson"}, \code{"deviance"} or \code{"probability"}, as in \code{\link[=fiber_test]{fiber_test()}},
 for the exact tests.}
@@ -37,7 +41,7 @@ for the exact tests.}
 \item{interventions}{\code{NULL}, or each row's targets as for \code{\link[=dag_posterior]{dag_posterior()}}. A node's tests leave
 out the rows that target it.}
 
-\item{counts}{A string: the column of \code{data} that holds frequencies.}
+\item{counts}{A string: the column of \code{data} that holds frequencies, as for \code{\link[=dag_posterior]{dag_posterior()}}.}
 
 \item{na}{A string: \code{"fail"} stops at a missing value, and \code{"drop"} leaves out incomplete rows.}
 
@@ -54,6 +58,14 @@ is below 1 / (draws + 1).}
 \item{numbers}{A string: what the numeric columns hold. \code{"auto"} takes them as \code{"categories"} if
 all are whole numbers with few values (at most 20, and at most 10 or half the rows), and
 otherwise as \code{"amounts"}. Make a column a factor to decide for it alone.}
+
+\item{exogenous}{A character vector of variables without parents that may depend on each other,
+which is then not tested. \code{NULL} takes those of the fit that \code{dag} comes from.}
+
+\item{linear}{\code{TRUE} for linear regressions on the values as they are, however many the rows.}
+
+\item{time_limit}{A number of seconds, or \code{Inf}. Tests that are not done by then get \code{NA}, with a
+warning.}
 }
 \value{
 A tibble with a row per independence, and none for a complete DAG. It has \code{node}, the
@@ -63,32 +75,36 @@ is \code{TRUE} when \code{p.value} is only an upper bound. Two rows with the sam
 independence count once. \code{p.value} is \code{NA} where a regression has too few rows.
 }
 \description{
-A distribution fits a DAG exactly when each variable is independent of its other non-descendants
-given its parents. \code{dag_check()} tests each of these local Markov independences, and adjusts the
-p-values by Holm's method. A small \code{p.adjusted} is evidence against the DAG, and its row says
-where edges are missing.
+A DAG implies that each variable is independent of its other non-descendants given its parents.
+\code{dag_check()} tests these independences, and adjusts the p-values by Holm's method. A small
+\code{p.adjusted} is evidence against the DAG, and its row says where an edge is missing. No test can
+find an edge that is not needed.
 }
 \details{
-With many variables, most combinations of a node's non-descendants occur once at most, and a
-joint test has little power. \code{pairwise = TRUE} tests each non-descendant alone instead. That
-finds a missing edge far more readily, but not a dependence that shows only jointly.
+Each variable is tested against each of those non-descendants alone, which finds a missing edge
+most readily. Where there are enough rows, it is also tested against all of them together, which
+finds a dependence that shows only jointly.
 
-The p-values assume that the DAG was not chosen from the same data. To check a result of
-\code{\link[=dag_best]{dag_best()}}, hold out some rows. No test can find an edge that is not needed.
+Given a result of \code{\link[=dag_posterior]{dag_posterior()}}, it checks \code{\link[=dag_consensus]{dag_consensus()}} of that fit. The p-values assume
+that the DAG was not chosen from the same rows, so for a strict test pass other rows as \code{data}.
 }
 \section{Tests}{
 \tabular{lll}{
    \code{test} \tab For \tab Assumes \cr
    \code{"exact"} \tab categories only \tab nothing: \code{\link[=fiber_test]{fiber_test()}} is valid however sparse the data \cr
-   \code{"F"} \tab a numeric node \tab a linear regression on the parents, with normal errors \cr
+   \code{"robust"} \tab a numeric variable, with at least 100 rows \tab a smooth regression on the parents \cr
+   \code{"F"} \tab a numeric variable, with fewer \tab a linear regression on the parents, with normal errors \cr
    \code{"score"} \tab any other \tab a multinomial logistic regression on the parents, and enough rows \cr
 }
 
 
-Both regressions have an intercept for each combination of the categorical parents, and a slope
-for each numeric one. The F test and Rao's score test ask whether the other variables add to
-that, with categories as indicators. They can miss a dependence that is not linear, and a parent
-whose effect is far from linear can look like a missing edge.
+The last three ask whether the other variables add to a regression on the parents. It has an
+intercept for each combination of the categorical parents, and a slope for each numeric one.
+
+With at least 100 rows, numbers are replaced by the normal scores of their ranks. The regression
+then gains curves and interactions of the parents, up to one term for every ten rows, and the
+other variables enter with their squares. \code{"robust"} is a score test that also allows the spread
+to vary from row to row. Skewed, curved or coded variables thus do not look like missing edges.
 }
 
 \examples{
@@ -102,6 +118,10 @@ checks$independent_of
 # Numbers: does a tree's height bear on its volume only through its girth?
 dag <- data.frame(from = c("Height", "Girth"), to = c("Girth", "Volume"))
 dag_check(dag, trees)[c("node", "test", "statistic", "p.value")]
+
+# Choose a DAG from half of the rows, and test it on the others.
+half <- sample(1000, 500)
+dag_check(dag_posterior(quakes[half, ]), quakes[-half, ])[c("node", "test", "p.adjusted")]
 }
 \seealso{
 Other causal graphs: 
@@ -112,8 +132,10 @@ Other causal graphs:
 \code{\link{dag_compare}()},
 \code{\link{dag_consensus}()},
 \code{\link{dag_effects}()},
+\code{\link{dag_models}()},
 \code{\link{dag_posterior}()},
 \code{\link{dag_random}()},
+\code{\link{dag_stability}()},
 \code{\link{exactmarkov_graph}},
 \code{\link{missing_values}},
 \code{\link{plot.exactmarkov_comparison}()},

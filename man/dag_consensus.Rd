@@ -45,7 +45,8 @@ posterior mean number of adjacencies and v-structures that are false or missed.
 Searches for the DAG with the least expected number of wrong adjacencies and v-structures, among
 those that obey the fit's constraints and its limit on parents. When the probable features fit a
 DAG, that is one of \code{\link[=dag_class]{dag_class()}}'s. When they conflict, as they often do, it gives up the least
-probable. Unlike \code{\link[=dag_best]{dag_best()}}, it weighs each feature over the whole posterior.
+probable, and keeps those whose probability is above 0.95. Unlike \code{\link[=dag_best]{dag_best()}}, it weighs each
+feature over the whole posterior.
 }
 \details{
 An edge that the interventions identify also counts as wrong if it points the wrong way. Within
@@ -71,8 +72,10 @@ Other causal graphs:
 \code{\link{dag_class}()},
 \code{\link{dag_compare}()},
 \code{\link{dag_effects}()},
+\code{\link{dag_models}()},
 \code{\link{dag_posterior}()},
 \code{\link{dag_random}()},
+\code{\link{dag_stability}()},
 \code{\link{exactmarkov_graph}},
 \code{\link{missing_values}},
 \code{\link{plot.exactmarkov_comparison}()},

@@ -12,10 +12,11 @@
   threshold = 0.5,
   n = 30,
   node = NULL,
-  radius = 1
+  radius = 1,
+  groups = NULL
 )
 
-\method{plot}{exactmarkov_graph}(x, ..., node = NULL, radius = 1)
+\method{plot}{exactmarkov_graph}(x, ..., node = NULL, radius = 1, groups = NULL)
 }
 \arguments{
 \item{x}{A result of \code{\link[=dag_posterior]{dag_posterior()}}, \code{\link[=dag_class]{dag_class()}}, \code{\link[=dag_consensus]{dag_consensus()}}, \code{\link[=dag_best]{dag_best()}} or
@@ -34,6 +35,9 @@ ranking marks it with a line.}
 has the features that involve them.}
 
 \item{radius}{A whole number: how many edges from \code{node} the neighbourhood reaches.}
+
+\item{groups}{A named list of character vectors: groups of variables, which the graph shows by
+colour. Add a scale such as \code{\link[ggplot2:scale_manual]{ggplot2::scale_fill_manual()}} to choose the colours.}
 }
 \value{
 A ggplot object.
@@ -52,10 +56,13 @@ for the directions that constraints and interventions settle. Plot \code{\link[=
 \details{
 A \link[=exactmarkov_graph]{graph} is drawn with an arrowhead on each directed edge.
 
-An edge is labelled with the probability of the adjacency. An arrow has a second number, the
-probability of the edge in that direction, and its head is hollow unless that is at least 0.9 of
-the first. The colour is the edge's sign, as \link[=summary.exactmarkov_posterior]{summary()} defines
-it. Tiers are bands, the earliest at the top.
+Arrows point down the page, and variables with no edge are set aside at the bottom. Tiers are
+bands, the earliest at the top. An edge's colour is its sign, as
+\link[=summary.exactmarkov_posterior]{summary()} defines it.
+
+Only what is in doubt has a number. An adjacency whose probability is at most 0.95 is labelled
+with it. An arrow is hollow if its direction has less than 0.9 of that probability, and a second
+number then gives the probability of the edge in that direction.
 
 Long names are wrapped, and the text is sized to fit the device when it is drawn. More than 50
 variables are drawn as dots, with the names that fit and without those that have no edge; use
@@ -66,6 +73,7 @@ numbers.
 fit <- dag_posterior(swiss)
 plot(fit)
 plot(fit, node = "Catholic")
+plot(fit, groups = list(schooling = c("Examination", "Education"), births = "Fertility"))
 plot(fit, "heatmap")
 plot(fit, "ranking", n = 15)
 plot(dag_best(fit)) + ggplot2::labs(title = "Swiss provinces, 1888")
@@ -80,8 +88,10 @@ Other causal graphs:
 \code{\link{dag_compare}()},
 \code{\link{dag_consensus}()},
 \code{\link{dag_effects}()},
+\code{\link{dag_models}()},
 \code{\link{dag_posterior}()},
 \code{\link{dag_random}()},
+\code{\link{dag_stability}()},
 \code{\link{exactmarkov_graph}},
 \code{\link{missing_values}},
 \code{\link{plot.exactmarkov_comparison}()},

@@ -5,7 +5,7 @@
 \alias{write_local_scores}
 \title{Read and write local scores}
 \usage{
-read_local_scores(path, ..., nodes = NULL)
+read_local_scores(path, ..., nodes = NULL, incomplete = FALSE)
 
 write_local_scores(x, path, ..., numbered = FALSE, prior = NULL)
 }
@@ -16,6 +16,8 @@ write_local_scores(x, path, ..., numbered = FALSE, prior = NULL)
 
 \item{nodes}{A character vector of names for the variables of a numbered file: the first for
 variable 0, and so on. \code{NULL} keeps the file's labels.}
+
+\item{incomplete}{\code{TRUE} to accept a file that lacks parent sets, which get weight 0.}
 
 \item{x}{A result of \code{\link[=local_scores]{local_scores()}} or \code{read_local_scores()}.}
 
@@ -80,9 +82,10 @@ read, so give \code{write_local_scores()} the \code{prior} that they should use.
 
 Programs that search for the best graph usually drop each parent set that scores less than one of
 its subsets. The best graph survives, but sums over graphs do not, so probabilities from such a
-file are wrong. \code{read_local_scores()} warns when sets are missing, unless a limit on parents and
-forbidden or required edges account for the gaps and pruning does not. It also warns when no
-variable has any set but the empty one.
+file are wrong. A file that lacks sets is therefore an error, unless a limit on parents and
+forbidden or required edges account for them and pruning does not. Pass \code{incomplete = TRUE} if the
+missing sets are meant to have weight 0, are known to be negligible, as after Gibby's pruning, or
+if you want only \code{\link[=dag_best]{dag_best()}} under the prior that the file was pruned for.
 }
 
 \examples{
@@ -97,6 +100,7 @@ dag_posterior(read_local_scores(path, nodes = names(trees)), prior = prior_unifo
 \seealso{
 Other local scores: 
 \code{\link{local_scores}()},
+\code{\link{score_auto}()},
 \code{\link{score_copula}()},
 \code{\link{scores}}
 }
