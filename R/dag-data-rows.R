@@ -47,7 +47,7 @@ check_not_square_summary <- function(columns, row_names, call) {
        observations.",
       i = "Pass the observations themselves. For {.code n} observations with the covariance matrix
            {.code S}, {.code MASS::mvrnorm(n, numeric(ncol(S)), S, empirical = TRUE)} gives the same
-           Gaussian scores."
+           result under {.fn score_bge}."
     ), call)
   }
 }

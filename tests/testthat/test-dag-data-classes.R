@@ -113,7 +113,7 @@ test_that("rows that are not observations are refused or pointed out, with what 
   for (data in summaries) {
     expect_error(local_scores(data), "correlation", class = square)
   }
-  expect_silent(local_scores(swiss[1:6, ]))
+  expect_silent(local_scores(swiss[1:6, ], score_bge()))
 
   series <- "exactmarkov_warning_time_series"
   expect_warning(scores <- local_scores(stats::ts(trees)), "diff", class = series)
@@ -131,5 +131,5 @@ test_that("the advice for a covariance matrix gives the data's scores", {
   skip_if_not_installed("MASS")
   set.seed(2)
   rows <- MASS::mvrnorm(47, numeric(6), stats::cov(swiss), empirical = TRUE)
-  expect_same_scores(local_scores(rows), local_scores(swiss))
+  expect_same_scores(local_scores(rows, score_bge()), local_scores(swiss, score_bge()))
 })

@@ -13,11 +13,11 @@ saved_as <- function(lines, end = "\n", envir = parent.frame()) {
 test_that("exports give the clean result when they are read rightly", {
   wanted <- local_scores(iris[seq(1, 150, 5), 3:5])
   marked <- c(paste0("\ufeff", iris_export()[1]), iris_export()[-1], "", "")
-  expect_identical(local_scores(read.csv(saved_as(marked), fileEncoding = "UTF-8-BOM")), wanted)
-  expect_identical(local_scores(read.csv2(saved_as(iris_export(";", ","), "\r\n"))), wanted)
+  expect_same_scores(local_scores(read.csv(saved_as(marked), fileEncoding = "UTF-8-BOM")), wanted)
+  expect_same_scores(local_scores(read.csv2(saved_as(iris_export(";", ","), "\r\n"))), wanted)
   skip_if_not_installed("readr")
   padded <- saved_as(gsub(",", " , ", marked), "\r\n")
-  expect_identical(local_scores(readr::read_csv(padded, show_col_types = FALSE)), wanted)
+  expect_same_scores(local_scores(readr::read_csv(padded, show_col_types = FALSE)), wanted)
 })
 
 test_that("the wrong separator is named", {
@@ -44,7 +44,7 @@ test_that("blank rows and columns are dropped with a message", {
   for (check in c(TRUE, FALSE)) {
     trailing <- read.csv(saved_as(paste0(iris_export(), ",")), check.names = check)
     expect_message(scores <- local_scores(trailing), class = "exactmarkov_message_blank_columns")
-    expect_identical(scores, local_scores(iris[seq(1, 150, 5), 3:5]))
+    expect_same_scores(scores, local_scores(iris[seq(1, 150, 5), 3:5]))
   }
 })
 

@@ -12,7 +12,7 @@ test_that("every container gives the data frame's answer", {
   wrapped <- trees
   wrapped$Girth <- scale(trees$Girth)
   wrapped$Height <- I(trees$Height)
-  expect_same_scores(local_scores(wrapped), wanted)
+  expect_same_scores(local_scores(wrapped, score_bge()), local_scores(trees, score_bge()))
   skip_if_not_installed("data.table")
   expect_identical(local_scores(data.table::as.data.table(trees)), wanted)
   skip_if_not_installed("dplyr")
@@ -71,18 +71,18 @@ test_that("integers are numbers, but categories under BDeu", {
   codes <- list2DF(lapply(data, function(x) c(-7L, 0L, 1000000L, 3L)[x]))
   codes$Sex <- as.double(codes$Sex)
   expect_true(all(local_scores(codes)$types == "numeric"))
-  expect_same_scores(local_scores(codes, score_bdeu()), local_scores(data))
+  expect_same_scores(local_scores(codes, score_bdeu()), local_scores(data, score_bdeu()))
 })
 
 test_that("unused levels are dropped with a message, or kept on request", {
   data <- titanic_cases()[c("Class", "Sex")]
   data <- data[data$Class != "2nd", ]
   expect_message(
-    scores <- local_scores(data), "2nd.*Class",
+    scores <- local_scores(data, score_bdeu()), "2nd.*Class",
     class = "exactmarkov_message_unused_levels"
   )
   expect_scores_match(scores, oracle_bdeu, droplevels(data))
-  expect_scores_match(local_scores(data, keep_levels = TRUE), oracle_bdeu, data)
+  expect_scores_match(local_scores(data, score_bdeu(), keep_levels = TRUE), oracle_bdeu, data)
   expect_scores_match(local_scores(data, score_bic(), keep_levels = TRUE), oracle_bic, data)
   expect_scores_match(local_scores(data, score_mixed(), keep_levels = TRUE), oracle_mixed, data)
 })
@@ -168,7 +168,7 @@ test_that("missing and infinite values are counted by column, or dropped for all
   missing <- "exactmarkov_error_missing"
   expect_error(local_scores(data), "Length .3., Petal.Width .1., Species .2.", class = missing)
   expect_message(scores <- local_scores(data, na = "drop"), "5 incomplete rows, leaving 145")
-  expect_identical(scores, local_scores(iris[-c(1:3, 7:8), ]))
+  expect_same_scores(scores, local_scores(iris[-c(1:3, 7:8), ]))
   expect_error(local_scores(cbind(trees, X = Inf), na = "drop"), "X has no values", class = missing)
   disjoint <- data.frame(a = c(1, 2, NA, NA), b = c(NA, NA, 1, 2))
   expect_error(local_scores(disjoint, na = "drop"), "No row is complete", class = missing)
@@ -176,12 +176,14 @@ test_that("missing and infinite values are counted by column, or dropped for all
 
 test_that("units and origins do not matter", {
   whole <- round(swiss * 10)
-  wanted <- local_scores(whole)
+  wanted <- local_scores(whole, score_bge())
   for (data in list(whole * 1e9, whole * 1e-9, whole + 1e9, whole * 1e300, whole * 1e-300)) {
-    expect_same_scores(local_scores(data), wanted)
+    expect_same_scores(local_scores(data, score_bge()), wanted)
   }
   # A change of units adds the same to every score of a node under the mixed score.
-  gains <- function(data) with(tidy(local_scores(data)), log_score - ave(log_score, node))
+  gains <- function(data) {
+    with(tidy(local_scores(data, score_mixed())), log_score - ave(log_score, node))
+  }
   whole <- cbind(round(iris[1:4] * 10), iris[5])
   for (change in list(function(x) x * 1e9, function(x) x * 1e-9, function(x) x + 1e9)) {
     expect_lt(max(abs(gains(cbind(change(whole[1:4]), whole[5])) - gains(whole))), 1e-9)
@@ -191,7 +193,7 @@ test_that("units and origins do not matter", {
 test_that("fewer rows than columns work, and BIC limits the parents", {
   set.seed(2)
   data <- score_test_data(4, rep(0, 6))
-  expect_silent(local_scores(data))
+  expect_silent(local_scores(data, score_bge()))
   for (score in list(score_bic(), score_mixed())) {
     expect_message(scores <- local_scores(data, score), class = "exactmarkov_message_too_few_rows")
     expect_scores_match(scores, oracle_bic, data)
@@ -206,7 +208,7 @@ test_that("fewer rows than columns work, and BIC limits the parents", {
   factors <- list2DF(lapply(c(a = 1, b = 2, c = 3, d = 4, e = 5), function(i) factor(1:4 %in% i:5)))
   factors$a <- factor(c(1, 2, 1, 2))
   factors$e <- factor(c(1, 2, 3, 1))
-  expect_scores_match(local_scores(factors), oracle_bdeu, factors)
+  expect_scores_match(local_scores(factors, score_bdeu()), oracle_bdeu, factors)
 })
 
 test_that("names are kept as they are, and must be distinct", {
