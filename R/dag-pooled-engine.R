@@ -61,8 +61,8 @@ with_same_levels <- function(completions) {
   completions
 }
 
-# The best of the imputations' own best DAGs: the most probable if their sums are exact, and else
-# the one with the fewest wrong edges to be expected.
+# The best of the imputations' own best DAGs: the most probable if their sums give that exactly, and
+# else the one with the fewest wrong edges to be expected.
 #' @export
 engine_best.pooled_engine <- function(fit, run) {
   fits <- fit$engine$fits
@@ -72,7 +72,8 @@ engine_best.pooled_engine <- function(fit, run) {
     class_size = NA_real_
   )
   merit <- vapply(dags, function(dag) sum(fit$edges[dag] - 0.5), numeric(1))
-  if (!anyNA(vapply(fits, `[[`, numeric(1), "log_normalizer"))) {
+  has_weights <- function(one) !is.na(one$log_normalizer) && !inherits(one$engine, "shared_engine")
+  if (all(vapply(fits, has_weights, logical(1)))) {
     pooled <- pool_estimates(lapply(fits, function(one) {
       list(probability = exact_dag_probabilities(one, dags), std.error = 0)
     }))
@@ -86,7 +87,8 @@ exact_dag_probabilities <- function(fit, dags) {
   log_weights <- family_log_weights(fit$scores, fit$prior)
   vapply(dags, function(dag) {
     logs <- vapply(seq_along(fit$nodes), function(node) {
-      log_weights[[node]][sets_between(fit$scores$sets[[node]], dag[, node], dag[, node])]
+      at <- sets_between(fit$scores$sets[[node]], dag[, node], dag[, node])
+      max(-Inf, log_weights[[node]][at])
     }, numeric(1))
     min(1, exp(sum(logs) - (fit$log_normalizer - attr(log_weights, "shift"))))
   }, numeric(1))

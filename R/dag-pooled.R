@@ -51,6 +51,9 @@ pooled_posterior <- function(data, plan_of, fit_of, call) {
     exactmarkov_warning = once,
     exactmarkov_message = once
   )
+  # Each fit settles its own score and limits. The first score stands for them all.
+  problem$score <- fits[[1]]$problem$score
+  problem$max_parents <- max(unlist(lapply(fits, function(fit) fit$problem$max_parents)))
   problem$notes <- c(
     unique(unlist(lapply(fits, function(fit) fit$problem$notes))),
     sprintf("Averaged over %d imputations, whose model it inherits.", length(fits))

@@ -9,9 +9,9 @@ imputations <- function(m = 3) {
 
 test_that("every table is the mean over the imputations, with their spread as its error", {
   frames <- imputations()
-  fits <- lapply(frames, dag_posterior)
+  fits <- lapply(frames, dag_posterior, score_mixed())
   frames[[2]] <- rev(frames[[2]])
-  pooled <- dag_posterior(frames)
+  pooled <- dag_posterior(frames, score_mixed())
   for (table in list(tidy, dag_edges, dag_ancestors, dag_parent_sets)) {
     key <- function(rows) do.call(paste, rows[setdiff(names(rows), c("probability", "std.error"))])
     rows <- table(pooled)
@@ -28,6 +28,17 @@ test_that("every table is the mean over the imputations, with their spread as it
   expect_equal(count_draws(dag_sample(pooled, 2)), 2)
   effect <- function(fit) dag_effects(fit, "Height", "Volume")$estimate
   expect_equal(effect(pooled), mean(vapply(fits, effect, numeric(1))), tolerance = 0.1)
+})
+
+test_that("each imputation chooses its own models under the default score", {
+  frames <- imputations(2)
+  fits <- lapply(frames, dag_posterior)
+  pooled <- dag_posterior(frames)
+  expect_equal(as.matrix(pooled), (as.matrix(fits[[1]]) + as.matrix(fits[[2]])) / 2)
+  set.seed(4)
+  effect <- function(fit) dag_effects(fit, "Girth", "Volume")$estimate
+  expect_equal(effect(pooled), mean(vapply(fits, effect, numeric(1))), tolerance = 0.1)
+  expect_s3_class(dag_best(pooled), "exactmarkov_best")
 })
 
 test_that("sampled fits are pooled too, and a message is given once", {
