@@ -13,6 +13,9 @@ constexpr double kBenefitOfDoubt = 3;
 // Screens of parents outside a set count this many times their gain.
 constexpr double kOptimismOutside = 1.3;
 
+// The correlation of two columns that are near copies.
+constexpr double kNearCopy = 0.99;
+
 double best_profit(const std::vector<forms::Offer>& offers) {
   double best = 0;
   for (const forms::Offer& offer : offers) best = std::max(best, offer.profit);
@@ -38,16 +41,30 @@ RowExplorer::RowExplorer(const Context& context, Node node, search::Candidates c
       places_(places_of_lines(*context.lines, candidates_.optional)) {}
 
 const search::Exploration& RowExplorer::explore(NodeSet set, NodeSet source) {
-  const auto near = explored_.find(source);
-  const NodeFit* const start = near == explored_.end() ? nullptr : &near->second.fit;
-  const auto [entry, is_new] = explored_.try_emplace(set);
-  Explored& own = entry->second;
-  if (!is_new) return own.exploration;
+  if (const auto known = explored_.find(set); known != explored_.end()) {
+    return known->second.exploration;
+  }
+  const bool is_swap = !is_within(source, set) && !is_within(set, source);
+  refit(set, source);
+  // The form that was found for one of two near copies may suit the other too.
+  if (is_swap && explored_[set].fit.score > explored_[source].fit.score + 1) refit(source, set);
+  return explored_[set].exploration;
+}
+
+void RowExplorer::refit(NodeSet set, NodeSet source) {
+  std::optional<NodeFit> start;
+  if (const auto near = explored_.find(source); near != explored_.end()) start = near->second.fit;
+  if (start && !is_within(source, set) && !is_within(set, source)) {
+    const std::vector<Node>& optional = candidates_.optional;
+    rename(*start, optional[lowest(source & ~set)], optional[lowest(set & ~source)]);
+  }
   const std::vector<Node> parents = candidates_.parents(set);
-  own.fit = fitter_.fit(parents, start);
+  NodeFit fit = fitter_.fit(parents, start ? &*start : nullptr);
+  if (explored_.count(set) > 0 && fit.score <= explored_[set].fit.score) return;
+  Explored& own = explored_[set] = {std::move(fit), {}, {}, 0};
   own.exploration.score = scorer_.best_table(node_, parents).score;
   own.anchor.score = own.fit.score;
-  if (!std::isfinite(own.fit.score)) return own.exploration;
+  if (!std::isfinite(own.fit.score)) return;
 
   forms::Regression& regression = fitter_.regression(own.fit.best);
   const forms::Screen screen(regression, own.fit.fit(), fitter_.prices(), kOptimismOutside);
@@ -62,8 +79,41 @@ const search::Exploration& RowExplorer::explore(NodeSet set, NodeSet source) {
   foresee_smaller(own);
   if (size_of(set) < candidates_.room) foresee_larger(screen, own);
   if (set == 0 && candidates_.room > 1) foresee_pairs(screen, own);
-  for (forms::Fit& fit : own.fit.fits) fit.information = forms::Symmetric();
-  return own.exploration;
+  foresee_swaps(own);
+  for (forms::Fit& each : own.fit.fits) each.information = forms::Symmetric();
+}
+
+// A curve can be no wider than its new parent's basis.
+void RowExplorer::rename(NodeFit& fit, Node from, Node to) const {
+  for (forms::Fit& each : fit.fits) {
+    for (forms::Term& term : each.form) {
+      if (!term.has(from)) continue;
+      const Node other = term.first == from ? term.second : term.first;
+      term.first = other == from ? to : std::min(other, to);
+      term.second = other == from ? to : std::max(other, to);
+      if (term.shape == forms::Shape::curve) {
+        term.width = std::min(term.width, context_.bases[to].size() - 1);
+      }
+    }
+  }
+}
+
+// Forms that are chosen apart differ by chance, by more than two near copies do. So a set is also
+// fitted with a copy in its member's place, from the same form.
+void RowExplorer::foresee_swaps(Explored& explored) {
+  const Lines& lines = *context_.lines;
+  const std::vector<Node>& optional = candidates_.optional;
+  const NodeSet set = explored.anchor.set;
+  for (const std::size_t out : Members(set)) {
+    for (const std::size_t in : Members(first_nodes(optional.size()) & ~set)) {
+      if (lines.width(optional[out]) != 1 || lines.width(optional[in]) != 1) continue;
+      const double correlation =
+          lines.covariances(node_)(lines.first(optional[out]), lines.first(optional[in]));
+      if (std::abs(correlation) < kNearCopy) continue;
+      explored.exploration.neighbours.push_back(
+          {set ^ singleton(out) ^ singleton(in), explored.exploration.score + kBenefitOfDoubt});
+    }
+  }
 }
 
 std::vector<double> RowExplorer::statistics(const forms::Residuals& residuals) const {

@@ -37,6 +37,10 @@ class RowExplorer {
     double structure;
   };
 
+  // Keeps the fit unless the set has a better one.
+  void refit(NodeSet set, NodeSet source);
+  void rename(NodeFit& fit, Node from, Node to) const;
+  void foresee_swaps(Explored& explored);
   std::vector<double> statistics(const forms::Residuals& residuals) const;
   void foresee_larger(const forms::Screen& screen, Explored& explored);
   void foresee_pairs(const forms::Screen& screen, Explored& explored);

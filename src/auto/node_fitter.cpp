@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 namespace exactmarkov::automatic {
@@ -22,6 +23,21 @@ forms::Form suited(forms::Form form, const forms::Layout& layout, const forms::P
   };
   form.erase(std::remove_if(form.begin(), form.end(), is_unsuited), form.end());
   return form;
+}
+
+// The noise that suited other parents can be so far off that a fit from it is slow, and ends on a
+// poor peak. So least squares are tried first, and start the fit if they already do better.
+forms::Fit fit_from(forms::Regression& regression, const forms::Form& form,
+                    const forms::Fit* near) {
+  const auto is_noise = [](const forms::Term& term) { return term.shape == forms::Shape::noise; };
+  if (near == nullptr || std::none_of(near->form.begin(), near->form.end(), is_noise)) {
+    return regression.fit(form, near);
+  }
+  forms::Form slopes;
+  std::copy_if(form.begin(), form.end(), std::back_inserter(slopes),
+               [](const forms::Term& term) { return term.is_in_slopes(); });
+  const forms::Fit plain = regression.fit(slopes, near);
+  return regression.fit(form, plain.log_likelihood > near->log_likelihood ? &plain : near);
 }
 
 }  // namespace
@@ -78,7 +94,8 @@ NodeFit NodeFitter::fit(const std::vector<Node>& parents, const NodeFit* near) {
     const bool has_best = best_net > -HUGE_VAL;
     const forms::Form form =
         form_for(parents, context_.covariates, has_best ? &result.fit() : start);
-    forms::Fit& own = result.fits[k] = regressions_[k].fit(suited(form, layout, prices_), start);
+    forms::Fit& own = result.fits[k] =
+        fit_from(regressions_[k], suited(form, layout, prices_), start);
     const double extras = own.log_likelihood - net_fit(own, layout, prices_);
     if (score_of(own, k) - price + extras + kCloseAlternative < best_net) continue;
     own = select_form(regressions_[k], std::move(own), prices_);

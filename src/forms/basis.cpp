@@ -9,8 +9,9 @@
 namespace exactmarkov::forms {
 namespace {
 
-// The cosines are flat over this share of the rows at each end, where few rows would govern them.
-constexpr double kFlatShare = 0.005;
+// The curves are straight over this share of the rows at each end, where few rows would govern
+// them.
+constexpr double kStraightShare = 0.005;
 
 // A raw column adds nothing if less than this share of its length is new.
 constexpr double kLeastNew = 1e-3;
@@ -28,11 +29,10 @@ Basis::Basis(const Tally& tally, const std::optional<Scale>& normalising, bool i
     scales_.insert(is_transformed ? scales_.begin() : scales_.end(), *normalising);
   }
   const Scale& smooth = scales_[smooth_scale_];
-  const std::vector<double> ends = tally.quantiles({kFlatShare, 1 - kFlatShare});
-  least_ = smooth(tally.values[0]);
-  most_ = smooth(tally.values.back());
-  start_ = ends[0] < ends[1] ? smooth(ends[0]) : least_;
-  end_ = ends[0] < ends[1] ? smooth(ends[1]) : std::max(most_, least_ + 1);
+  const std::vector<double> ends = tally.quantiles({kStraightShare, 1 - kStraightShare});
+  const double least = smooth(tally.values[0]);
+  start_ = ends[0] < ends[1] ? smooth(ends[0]) : least;
+  end_ = ends[0] < ends[1] ? smooth(ends[1]) : std::max(smooth(tally.values.back()), least + 1);
 
   const std::size_t n = tally.size();
   std::vector<std::vector<double>> columns(kMostRaw, std::vector<double>(n));
@@ -73,7 +73,7 @@ void Basis::raw_columns(double value, std::size_t count, double* result) const {
   if (count == 1) return;
   if (scales_.size() > 1) result[1] = scales_[1](value);
   const double z = result[smooth_scale_];
-  const double inside = std::clamp(z, least_, most_);
+  const double inside = std::clamp(z, start_, end_);
   std::size_t next = scales_.size();
   result[next++] = inside * (2 * z - inside);
   if (next >= count) return;

@@ -50,9 +50,7 @@ class Basis {
   std::vector<double> shares_;
   std::vector<Scale> scales_;
   std::size_t smooth_scale_ = 0;
-  // On the smooth scale: the data's range, and the range of the cosines.
-  double least_ = 0;
-  double most_ = 0;
+  // On the smooth scale, the range in which the columns curve.
   double start_ = 0;
   double end_ = 1;
   std::vector<Step> kept_;

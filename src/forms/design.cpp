@@ -16,6 +16,13 @@ void Covariates::fill(Node node, const double* values) {
   if (!columns.empty()) basis(node).expand(values, rows(), columns.size() / rows(), columns.data());
 }
 
+std::vector<double> Covariates::bounded_line(Node node, std::size_t j) const {
+  constexpr double kBound = 3;
+  std::vector<double> bounded(column(node, j), column(node, j) + rows());
+  for (double& x : bounded) x = std::clamp(x, -kBound, kBound);
+  return bounded;
+}
+
 Term Covariates::product(Node a, Node b) const {
   return {Shape::product, std::min(a, b), std::max(a, b), basis(a).lines() * basis(b).lines()};
 }
@@ -69,6 +76,11 @@ Design::Design(const Covariates& covariates, const Layout& layout, const Form& f
 void Design::append(const Covariates& covariates, const Term& term, ColumnList& list) {
   const std::size_t lines = covariates.basis(term.first).lines();
   for (std::size_t j = 0; j < term.width; ++j) {
+    if (term.shape == Shape::spread_by_parent) {
+      std::vector<double>& bounded = products_.emplace_back(covariates.bounded_line(term.first, j));
+      list.push_back(bounded.data());
+      continue;
+    }
     if (term.shape != Shape::product) {
       list.push_back(covariates.column(term.first, term.shape == Shape::curve ? lines + j : j));
       continue;

@@ -49,6 +49,10 @@ class Covariates {
   const double* ones() const { return ones_.data(); }
   const double* column(Node node, std::size_t j) const { return &columns_.at(node)[j * rows()]; }
 
+  // A line held within three standard deviations, for the spread. One far row could otherwise be
+  // fitted exactly, and given no spread at all.
+  std::vector<double> bounded_line(Node node, std::size_t j) const;
+
   Term line(Node parent) const { return {Shape::line, parent, parent, basis(parent).lines()}; }
   Term product(Node a, Node b) const;
 

@@ -9,8 +9,8 @@ namespace exactmarkov::forms {
 namespace {
 
 // The fit ends when another step would gain less than this in log-likelihood.
-constexpr double kLeastGain = 0.004;
-constexpr int kMostSteps = 80;
+constexpr double kLeastGain = 0.01;
+constexpr int kMostSteps = 50;
 constexpr int kMostHalvings = 12;
 
 // After a step that gains more than this the information is computed afresh. After a smaller one it
@@ -174,6 +174,7 @@ Fit Regression::fit(Form form, const Fit* near) {
     const std::vector<double> before = fit.coefficients;
     const double earlier = fit.log_likelihood;
     if (!(inner(step, slopes) / 2 > kLeastGain) || !climb(design, step, fit)) break;
+    if (fit.log_likelihood - earlier < kLeastGain) break;
     std::vector<double> change = std::exchange(slopes, gradient(design, fit.coefficients));
     if (fit.log_likelihood - earlier > kLargeGain) {
       curvature = fit.information = information(design, fit.coefficients);

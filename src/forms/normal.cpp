@@ -15,6 +15,9 @@ namespace {
 
 constexpr double kEndless = std::numeric_limits<double>::infinity();
 
+// The noise hardly changes past this skew or log tail parameter, and its density loses accuracy.
+constexpr double kMostShape = 6;
+
 // The derivatives of a row's log-likelihood by the location in units of the spread, by the log
 // spread, by the skew and by the log tail parameter.
 using Slopes = std::array<double, 4>;
@@ -22,7 +25,8 @@ using Slopes = std::array<double, 4>;
 // The residual r is mapped to the standard normal sinh(d asinh(r / d) - skew), for d = exp(tail).
 class Noise {
  public:
-  Noise(double skew, double tail) : skew_(skew), d_(std::exp(tail)), per_d_(1 / d_) {}
+  Noise(double skew, double tail)
+      : skew_(skew), d_(std::exp(std::min(tail, kMostShape))), per_d_(1 / d_) {}
 
   double normal(double r) const { return std::sinh(d_ * std::asinh(r * per_d_) - skew_); }
   double residual(double z) const { return d_ * std::sinh((std::asinh(z) + skew_) * per_d_); }
@@ -242,6 +246,8 @@ class NormalEvaluator final : public Evaluator {
   double evaluate(const Predictors& predictors) override {
     predictors_ = &predictors;
     const double* const constants = predictors.constants.data();
+    if (std::abs(constants[0]) > kMostShape || std::abs(constants[1]) > kMostShape)
+      return -kEndless;
     cubic_ = constants + kNoiseWidth;
     has_cubic_ = cubic_[0] != 0 || cubic_[1] != 0 || cubic_[2] != 0;
     has_noise_ = constants[0] != 0 || constants[1] != 0;

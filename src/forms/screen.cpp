@@ -96,7 +96,7 @@ void Screen::offer_for(Node parent, const std::vector<Node>& partners,
   if (!layout_.has_spread) return;
   double sum = 0;
   for (std::size_t j = 0; j < basis.lines(); ++j)
-    sum += gain(covariates_.column(parent, j), kSpread);
+    sum += gain(covariates_.bounded_line(parent, j).data(), kSpread);
   offer({Shape::spread_by_parent, parent, parent, basis.lines()}, sum, offers);
 }
 
