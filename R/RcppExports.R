@@ -49,6 +49,18 @@ cpp_effects <- function(source, model, parents, completion, request, seed, sessi
     .Call(`_exactmarkov_cpp_effects`, source, model, parents, completion, request, seed, session)
 }
 
+cpp_hidden_chains <- function(starts, target, plan, session) {
+    .Call(`_exactmarkov_cpp_hidden_chains`, starts, target, plan, session)
+}
+
+cpp_hidden_counts <- function(trace, nodes, batch, batches) {
+    .Call(`_exactmarkov_cpp_hidden_counts`, trace, nodes, batch, batches)
+}
+
+cpp_hidden_recipes <- function(trace, nodes, query) {
+    .Call(`_exactmarkov_cpp_hidden_recipes`, trace, nodes, query)
+}
+
 cpp_complete_data <- function(starts, target, updates, seed, session) {
     .Call(`_exactmarkov_cpp_complete_data`, starts, target, updates, seed, session)
 }

@@ -173,6 +173,44 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_hidden_chains
+Rcpp::List cpp_hidden_chains(const Rcpp::List& starts, const Rcpp::List& target, const Rcpp::List& plan, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_hidden_chains(SEXP startsSEXP, SEXP targetSEXP, SEXP planSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_hidden_chains(starts, target, plan, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_hidden_counts
+Rcpp::List cpp_hidden_counts(const Rcpp::List& trace, int nodes, const Rcpp::IntegerVector& batch, int batches);
+RcppExport SEXP _exactmarkov_cpp_hidden_counts(SEXP traceSEXP, SEXP nodesSEXP, SEXP batchSEXP, SEXP batchesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type trace(traceSEXP);
+    Rcpp::traits::input_parameter< int >::type nodes(nodesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type batch(batchSEXP);
+    Rcpp::traits::input_parameter< int >::type batches(batchesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_hidden_counts(trace, nodes, batch, batches));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_hidden_recipes
+Rcpp::List cpp_hidden_recipes(const Rcpp::List& trace, std::size_t nodes, const Rcpp::List& query);
+RcppExport SEXP _exactmarkov_cpp_hidden_recipes(SEXP traceSEXP, SEXP nodesSEXP, SEXP querySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type trace(traceSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type nodes(nodesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type query(querySEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_hidden_recipes(trace, nodes, query));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_complete_data
 Rcpp::List cpp_complete_data(const Rcpp::List& starts, const Rcpp::List& target, int updates, double seed, const Rcpp::List& session);
 RcppExport SEXP _exactmarkov_cpp_complete_data(SEXP startsSEXP, SEXP targetSEXP, SEXP updatesSEXP, SEXP seedSEXP, SEXP sessionSEXP) {
@@ -1028,6 +1066,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_mend_graphs", (DL_FUNC) &_exactmarkov_cpp_mend_graphs, 6},
     {"_exactmarkov_cpp_consensus", (DL_FUNC) &_exactmarkov_cpp_consensus, 4},
     {"_exactmarkov_cpp_effects", (DL_FUNC) &_exactmarkov_cpp_effects, 7},
+    {"_exactmarkov_cpp_hidden_chains", (DL_FUNC) &_exactmarkov_cpp_hidden_chains, 4},
+    {"_exactmarkov_cpp_hidden_counts", (DL_FUNC) &_exactmarkov_cpp_hidden_counts, 4},
+    {"_exactmarkov_cpp_hidden_recipes", (DL_FUNC) &_exactmarkov_cpp_hidden_recipes, 3},
     {"_exactmarkov_cpp_complete_data", (DL_FUNC) &_exactmarkov_cpp_complete_data, 5},
     {"_exactmarkov_cpp_dag_layout", (DL_FUNC) &_exactmarkov_cpp_dag_layout, 6},
     {"_exactmarkov_cpp_search_limits", (DL_FUNC) &_exactmarkov_cpp_search_limits, 3},

@@ -5,6 +5,7 @@
 #include "bindings/dag/chain_search.cpp"
 #include "bindings/dag/consensus.cpp"
 #include "bindings/dag/effects.cpp"
+#include "bindings/dag/hidden.cpp"
 #include "bindings/dag/latent.cpp"
 #include "bindings/dag/layout.cpp"
 #include "bindings/dag/pilot.cpp"
