@@ -13,6 +13,9 @@ constexpr double kBenefitOfDoubt = 3;
 // Screens of parents outside a set count this many times their gain.
 constexpr double kOptimismOutside = 1.3;
 
+// A set is fitted again if another form promises it this much more.
+constexpr double kClearGain = 1;
+
 // The correlation of two columns that are near copies.
 constexpr double kNearCopy = 0.99;
 
@@ -47,7 +50,8 @@ const search::Exploration& RowExplorer::explore(NodeSet set, NodeSet source) {
   const bool is_swap = !is_within(source, set) && !is_within(set, source);
   refit(set, source);
   // The form that was found for one of two near copies may suit the other too.
-  if (is_swap && explored_[set].fit.score > explored_[source].fit.score + 1) refit(source, set);
+  if (is_swap && explored_[set].fit.score > explored_[source].fit.score + kClearGain)
+    refit(source, set);
   return explored_[set].exploration;
 }
 
@@ -68,12 +72,13 @@ void RowExplorer::refit(NodeSet set, NodeSet source) {
 
   forms::Regression& regression = fitter_.regression(own.fit.best);
   const forms::Screen screen(regression, own.fit.fit(), fitter_.prices(), kOptimismOutside);
+  const bool is_exact = is_least_squares(regression.likelihood(), own.fit.fit().form);
   own.anchor = {set,
                 own.fit.score,
                 fitter_.slopes(own.fit),
-                is_least_squares(regression.likelihood(), own.fit.fit().form),
+                is_exact,
                 fitter_.describe(own.fit),
-                statistics(screen.residuals())};
+                statistics(screen.residuals(), is_exact)};
   own.exploration.score = std::max(
       own.exploration.score, own.fit.score - fitter_.price_of_lines(parents, own.anchor.slopes));
   foresee_smaller(own);
@@ -81,6 +86,12 @@ void RowExplorer::refit(NodeSet set, NodeSet source) {
   if (set == 0 && candidates_.room > 1) foresee_pairs(screen, own);
   foresee_swaps(own);
   for (forms::Fit& each : own.fit.fits) each.information = forms::Symmetric();
+  // A better form may have been found, which would otherwise be credited to the further parent.
+  for (const search::ScoredSet& other : std::vector(own.exploration.neighbours)) {
+    const auto known = explored_.find(other.set);
+    if (known == explored_.end() || !is_within(other.set, set)) continue;
+    if (other.score > known->second.exploration.score + kClearGain) refit(other.set, set);
+  }
 }
 
 // A curve can be no wider than its new parent's basis.
@@ -116,14 +127,28 @@ void RowExplorer::foresee_swaps(Explored& explored) {
   }
 }
 
-std::vector<double> RowExplorer::statistics(const forms::Residuals& residuals) const {
+// Unless the test `is_exact`, a score whose rows vary more than the model expects is shrunk to
+// match, so that a few rows cannot make it large.
+std::vector<double> RowExplorer::statistics(const forms::Residuals& residuals,
+                                            bool is_exact) const {
   const forms::Covariates& covariates = context_.covariates;
   const forms::Factor factor(residuals.slope_information);
   const std::size_t slopes = residuals.slope_information.size;
   forms::ColumnList columns;
+  std::vector<std::size_t> lines;
   for (const Node other : candidates_.optional) {
     for (std::size_t j = 0; j < covariates.basis(other).lines(); ++j) {
       columns.push_back(covariates.column(other, j));
+      lines.push_back(context_.lines->first(other) + j);
+    }
+  }
+  const std::vector<double>& counts = *context_.variables.counts;
+  std::vector<double> squares(covariates.rows());
+  double trace = 0;
+  for (std::size_t k = 0; k < slopes; ++k) {
+    trace += residuals.slope_information(k, k);
+    for (std::size_t i = 0; i < squares.size(); ++i) {
+      squares[i] += residuals.scores[k][i] * residuals.scores[k][i] / counts[i];
     }
   }
   std::vector<double> result(slopes * columns.size());
@@ -133,7 +158,12 @@ std::vector<double> RowExplorer::statistics(const forms::Residuals& residuals) c
       scores[k] = forms::dot(columns[j], residuals.scores[k].data(), covariates.rows());
     }
     scores = factor.forward(std::move(scores));
-    for (std::size_t k = 0; k < slopes; ++k) result[k * columns.size() + j] = scores[k];
+    const double expected = trace * context_.lines->covariances(node_)(lines[j], lines[j]);
+    const double seen = forms::three_sums(columns[j], squares.data(), squares.data(),
+                                          squares.data(), covariates.rows())
+                            .third;
+    const double shrinkage = is_exact || !(seen > expected) ? 1 : std::sqrt(expected / seen);
+    for (std::size_t k = 0; k < slopes; ++k) result[k * columns.size() + j] = shrinkage * scores[k];
   }
   return result;
 }

@@ -81,17 +81,26 @@ class Noise {
   double per_d_;
 };
 
-// The mean, bent to stay between -2 and 2, so that the cubic in it is bounded.
-struct BentMean {
-  explicit BentMean(double mean) : shrink(1 / std::sqrt(1 + mean * mean / 4)), t(mean * shrink) {}
+// What the mean adds to the log spread: a cubic, with both its argument and its value bent to stay
+// within bounds. A row far from the others could otherwise be fitted exactly, and given no spread.
+struct SpreadByMean {
+  static constexpr double kMeanBound = 2;
+  static constexpr double kBound = 2.5;
 
-  double cubic(const double* c) const { return t * (c[0] + t * (c[1] + t * c[2])); }
-  double slope(const double* c) const {
-    return (c[0] + t * (2 * c[1] + t * 3 * c[2])) * shrink * shrink * shrink;
+  SpreadByMean(double mean, const double* c) {
+    const double inner = 1 / std::sqrt(1 + mean * mean / (kMeanBound * kMeanBound));
+    t = mean * inner;
+    const double cubic = t * (c[0] + t * (c[1] + t * c[2]));
+    const double outer = 1 / std::sqrt(1 + cubic * cubic / (kBound * kBound));
+    value = cubic * outer;
+    by_cubic = outer * outer * outer;
+    by_mean = by_cubic * (c[0] + t * (2 * c[1] + t * 3 * c[2])) * inner * inner * inner;
   }
 
-  double shrink;
-  double t;
+  double t;  // the cubic's argument
+  double value;
+  double by_cubic;  // the value's derivatives
+  double by_mean;
 };
 
 struct Interval {
@@ -184,8 +193,8 @@ class NormalLikelihood final : public Likelihood {
   struct Law {
     explicit Law(const double* row)
         : location(row[0]),
-          spread(std::exp(
-              std::clamp(row[kSpread] + BentMean(row[0]).cubic(row + kSpreadByMean), -25.0, 5.0))),
+          spread(std::exp(std::clamp(row[kSpread] + SpreadByMean(row[0], row + kSpreadByMean).value,
+                                     -25.0, 5.0))),
           noise(row[kNoise], row[kNoise + 1]) {}
 
     double standard(double z) const { return (z - location) / spread; }
@@ -239,7 +248,13 @@ class NormalLikelihood final : public Likelihood {
 class NormalEvaluator final : public Evaluator {
  public:
   explicit NormalEvaluator(const NormalLikelihood& data)
-      : data_(data), n_(data.weights.size()), residuals_(n_), per_spread_(n_), ones_(n_, 1) {
+      : data_(data),
+        n_(data.weights.size()),
+        residuals_(n_),
+        per_spread_(n_),
+        ones_(n_, 1),
+        tilts_(n_),
+        powers_(kSpreadByMeanWidth * n_) {
     for (std::vector<double>& slopes : slopes_) slopes.resize(n_);
   }
 
@@ -251,7 +266,7 @@ class NormalEvaluator final : public Evaluator {
     cubic_ = constants + kNoiseWidth;
     has_cubic_ = cubic_[0] != 0 || cubic_[1] != 0 || cubic_[2] != 0;
     has_noise_ = constants[0] != 0 || constants[1] != 0;
-    has_products_ = has_rates_ = false;
+    has_products_ = false;
     double sum = data_.constant + standardise(predictors.regressions[1]);
     has_shape_slopes_ = has_noise_ || !data_.intervals.empty();
     if (has_shape_slopes_) {
@@ -317,16 +332,17 @@ class NormalEvaluator final : public Evaluator {
   // Returns the log-likelihood's terms in the log spread.
   double standardise(const std::vector<double>& log_spreads) {
     const std::vector<double>& means = predictors_->regressions[0];
-    if (has_cubic_) tilts_.resize(n_);
+    has_rates_ = has_cubic_;
     double sum = 0;
     double last = std::numeric_limits<double>::quiet_NaN();
     double per_spread = 0;
     for (std::size_t i = 0; i < n_; ++i) {
       double log_spread = log_spreads[i];
       if (has_cubic_) {
-        const BentMean bent(means[i]);
-        log_spread += bent.cubic(cubic_);
-        tilts_[i] = bent.slope(cubic_);
+        const SpreadByMean added(means[i], cubic_);
+        log_spread += added.value;
+        tilts_[i] = added.by_mean;
+        keep_rates(added, i);
       }
       if (log_spread != last) per_spread = std::exp(-(last = log_spread));
       const bool is_used = data_.weights[i] > 0;
@@ -364,15 +380,15 @@ class NormalEvaluator final : public Evaluator {
     with_noise();
   }
 
+  void keep_rates(const SpreadByMean& added, std::size_t i) {
+    double rate = added.by_cubic;
+    for (std::size_t j = 0; j < kSpreadByMeanWidth; ++j) powers_[j * n_ + i] = rate *= added.t;
+  }
+
   const double* rate(std::size_t k) {
     if (k < kSpreadByMean) return ones_.data();
     if (!std::exchange(has_rates_, true)) {
-      powers_.resize(kSpreadByMeanWidth * n_);
-      for (std::size_t i = 0; i < n_; ++i) {
-        const double t = powers_[i] = BentMean(predictors_->regressions[0][i]).t;
-        powers_[n_ + i] = t * t;
-        powers_[2 * n_ + i] = t * t * t;
-      }
+      for (std::size_t i = 0; i < n_; ++i) keep_rates({predictors_->regressions[0][i], cubic_}, i);
     }
     return &powers_[(k - kSpreadByMean) * n_];
   }
