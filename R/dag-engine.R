@@ -43,8 +43,12 @@ new_posterior <- function(problem, prior, features, engine, scores = NULL, memor
   ), "exactmarkov_posterior")
 }
 
-# `fit` in the current layout.
-check_posterior <- function(fit, arg = caller_arg(fit), call = caller_env()) {
+# `fit` in the current layout. A verb that is right with hidden causes too says that it
+# `takes_hidden`, and any other refuses them.
+check_posterior <- function(fit, arg = caller_arg(fit), call = caller_env(), takes_hidden = FALSE) {
+  if (!takes_hidden && has_hidden_causes(fit)) {
+    stop_hidden_fit(call)
+  }
   check_class(fit, "exactmarkov_posterior", "a result of `dag_posterior()`", arg, call)
 }
 

@@ -33,7 +33,7 @@
 #' dag_parent_sets(fit)
 #' @export
 dag_adjacencies <- function(fit) {
-  fit <- check_posterior(fit)
+  fit <- check_posterior(fit, takes_hidden = TRUE)
   pair_table(engine_adjacencies(fit), `<`, fit$nodes, c("node1", "node2"))
 }
 
@@ -58,14 +58,14 @@ dag_v_structures <- function(fit) {
 #' @rdname dag_adjacencies
 #' @export
 dag_edges <- function(fit) {
-  fit <- check_posterior(fit)
+  fit <- check_posterior(fit, takes_hidden = TRUE)
   pair_table(engine_edges(fit), `!=`, fit$nodes, c("from", "to"))
 }
 
 #' @rdname dag_adjacencies
 #' @export
 dag_ancestors <- function(fit, ..., memory = fit$memory, threads = NULL, progress = interactive()) {
-  fit <- check_posterior(fit)
+  fit <- check_posterior(fit, takes_hidden = TRUE)
   rlang::check_dots_empty()
   run <- engine_run(fit, memory, threads, progress)
   paths <- engine_ancestors(fit, run)
@@ -75,7 +75,7 @@ dag_ancestors <- function(fit, ..., memory = fit$memory, threads = NULL, progres
 #' @rdname dag_adjacencies
 #' @export
 dag_parent_sets <- function(fit) {
-  fit <- check_posterior(fit)
+  fit <- check_posterior(fit, takes_hidden = TRUE)
   found <- engine_parent_sets(fit)
   field <- function(name) unname(lapply(found, `[[`, name))
   node <- rep(seq_along(found), lengths(field("probability")))

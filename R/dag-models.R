@@ -22,7 +22,7 @@
 #' dag_models(dag_posterior(airquality[1:4], na = "drop"))
 #' @export
 dag_models <- function(fit) {
-  fit <- check_posterior(fit)
+  fit <- check_posterior(fit, takes_hidden = TRUE)
   if (is.null(fit$problem$score)) {
     raise_error("score", "The scores of {.arg fit} come from a file, which names no model.")
   }

@@ -32,6 +32,7 @@ prepare_plan <- function(plan, run, is_plain = FALSE) {
   if (has_pilot(plan)) {
     found <- run_pilot(open, run, is_plain)
     plan$score <- found$score
+    plan$has_structure <- found$has_structure
     plan$scoring <- new_scoring(plan, own_units(plan))
   } else {
     if (has_latent_data(plan)) {

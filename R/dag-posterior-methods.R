@@ -48,7 +48,7 @@ tidy.exactmarkov_posterior <- function(x, ...) {
 #' @rdname tidy.exactmarkov_posterior
 #' @export
 glance.exactmarkov_posterior <- function(x, ...) {
-  x <- check_posterior(x)
+  x <- check_posterior(x, takes_hidden = TRUE)
   problem <- x$problem
   facts <- engine_summary(x)
   features <- list(engine_edges(x), engine_adjacencies(x), engine_v_structures(x))
@@ -65,7 +65,7 @@ glance.exactmarkov_posterior <- function(x, ...) {
 #' @rdname tidy.exactmarkov_posterior
 #' @export
 as.matrix.exactmarkov_posterior <- function(x, ...) {
-  engine_edges(check_posterior(x))$probability
+  engine_edges(check_posterior(x, takes_hidden = TRUE))$probability
 }
 
 #' @rdname tidy.exactmarkov_posterior

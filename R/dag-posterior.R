@@ -62,6 +62,8 @@
 #' @param chains A whole number of chains, at least 2. Each runs on one thread.
 #' @param time_limit A number of seconds, or `Inf`: sampling stops soon after this long. It does not
 #'   limit an exact sum.
+#' @param hidden `TRUE` or `FALSE`: whether to allow [hidden common causes][hidden_causes]. Graphs
+#'   are then always sampled.
 #' @returns An object of class `exactmarkov_posterior`. Read it with
 #'   [tidy()][tidy.exactmarkov_posterior], [dag_adjacencies()] and its relatives, [dag_class()],
 #'   [dag_best()], [dag_sample()] and [plot()][plot.exactmarkov_posterior].
@@ -88,7 +90,8 @@ dag_posterior <- function(data, score = NULL, prior = prior_fair(), ..., max_par
                           v_structures = TRUE, algorithm = c("fast", "published"),
                           tolerance = 1e-9, memory = NULL, threads = NULL,
                           progress = interactive(), method = c("auto", "exact", "sample"),
-                          precision = 0.01, chains = 4, time_limit = 600, exogenous = NULL) {
+                          precision = 0.01, chains = 4, time_limit = 600, exogenous = NULL,
+                          hidden = FALSE) {
   rlang::check_dots_empty()
   call <- current_env()
   check_class(prior, "exactmarkov_prior", "a prior such as `prior_fair()`")
@@ -115,6 +118,10 @@ dag_posterior <- function(data, score = NULL, prior = prior_fair(), ..., max_par
       data, score, max_parents, forbidden, required, tiers, interventions, counts, na, keep_levels,
       settings$memory, call, exogenous
     )
+  }
+  if (check_flag(hidden)) {
+    check_hidden_request(data, method, settings$algorithm, call)
+    return(hidden_posterior(plan_of(data), prior, goal, run))
   }
   fit_of <- function(plan, share = 1) {
     own_goal <- replace(goal, "time_limit", share * time_limit)

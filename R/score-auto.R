@@ -75,9 +75,15 @@ has_pilot <- function(problem) {
 }
 
 # The score as it is before any pilot, with what Declared in src/auto/variables.h reads.
-declare_columns <- function(score, columns) {
+# `data` may hold each row's `cluster`, and the `events` of each censored time.
+declare_columns <- function(score, columns, data = NULL) {
   score <- score_auto(directions = score$parameters$directions)
-  score$prepared <- list(is_ordered = as.double(vapply(columns, is.ordered, logical(1))))
+  events <- data[["events"]] %||% vector("list", length(columns))
+  score$prepared <- list(
+    is_ordered = as.double(vapply(columns, is.ordered, logical(1))),
+    is_censored = as.double(lengths(events) > 0), events = as.double(unlist(events)),
+    clusters = as.double(data[["cluster"]])
+  )
   score$traits$is_marginal <- all(vapply(columns, is.factor, logical(1)))
   score
 }
@@ -89,7 +95,7 @@ own_units <- function(problem) {
 # What cpp_pilot() finds, with the `score` that it has settled. `is_plain` asks for an equivalent
 # score.
 run_pilot <- function(plan, run, is_plain = FALSE) {
-  plan$score <- declare_columns(plan$score, plan$data$columns)
+  plan$score <- declare_columns(plan$score, plan$data$columns, plan$data)
   check_pilot_memory(plan, run$call)
   scoring <- scoring_data(replace(plan, "scoring", NULL), run$progress, run$call)
   found <- within_time_limit(run_core(cpp_pilot, scoring, parent_choices(plan), is_plain,
