@@ -106,7 +106,8 @@ fiber_fix_levels <- function(data, model, counts) {
 }
 
 fiber_stack_frame <- function(data, model, counts, group, call) {
-  if (length(model$variables) != 2 || !all(vapply(model$variables, is.symbol, TRUE))) {
+  # A model for genotypes names no variables.
+  if (!length(model$variables) %in% c(0, 2) || !all(vapply(model$variables, is.symbol, TRUE))) {
     return(NULL)
   }
   columns <- table_columns(.subset(data, !names(data) %in% counts), model, call)

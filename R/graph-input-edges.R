@@ -75,6 +75,7 @@ read_edge_list <- function(x, form, arg, call) {
   }
   ends <- edge_columns(x)
   labels <- read_endpoints(x, call)
+  check_no_header_row(labels, arg, call)
   kept <- filled_edge_rows(x, labels, arg, call)
   labels <- array(merge_labels(c(labels[, kept]), arg), c(2, length(kept)))
   nodes <- unique(c(labels))
@@ -94,6 +95,19 @@ read_endpoints <- function(x, call) {
   }))
   distinct <- unique(c(labels))
   replace(labels, labels %in% distinct[is_blank_text(distinct)], NA)
+}
+
+# A title above the header of a file leaves the header among the first rows.
+check_no_header_row <- function(labels, arg, call) {
+  first <- labels[, seq_len(min(ncol(labels), 5)), drop = FALSE]
+  rows <- tolower(valid_text(paste(first[1, ], first[2, ])))
+  found <- which(rows %in% c("from to", "source target", "sender receiver"))
+  if (length(found) > 0) {
+    raise_error("graph", c(
+      "Row {found[1]} of {.arg {arg}} is {.val {first[, found[1]]}}, which looks like a header.",
+      i = "If it was read from a file, {.arg skip} the lines above the header."
+    ), call)
+  }
 }
 
 # Spreadsheets leave rows that are wholly blank.

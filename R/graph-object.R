@@ -24,10 +24,11 @@
 #' An argument that takes a DAG accepts these graphs; an igraph, tidygraph, network, bn or dagitty
 #' object; a from-by-to adjacency matrix; or an edge list with columns `from` and `to`. It may have
 #' up to 1,000 nodes. Cycles, undirected or repeated edges, and matrix entries other than 0 and 1
-#' are errors.
+#' are errors. So are ancestral graphs (MAGs and PAGs), and dagitty's latent variables. A matrix of
+#' pcalg's class `amat` is read in that package's orientation.
 #'
 #' @param x A graph from [dag_class()], [dag_consensus()], [dag_best()] or [dag_random()].
-#' @param ... Not used.
+#' @param ... Must be empty for `tidy()` and `glance()`.
 #' @param n A whole number or `Inf`: how many edges to print.
 #' @param node A character vector of variables, to print only their edges.
 #' @returns
@@ -70,6 +71,7 @@ as.matrix.exactmarkov_graph <- function(x, ...) {
 #' @rdname exactmarkov_graph
 #' @export
 tidy.exactmarkov_graph <- function(x, ...) {
+  rlang::check_dots_empty()
   check_format_version(x)
   ends <- graph_edge_ends(x$adjacency)
   tibble::tibble(from = x$nodes[ends[, 1]], to = x$nodes[ends[, 2]])
@@ -78,6 +80,7 @@ tidy.exactmarkov_graph <- function(x, ...) {
 #' @rdname exactmarkov_graph
 #' @export
 glance.exactmarkov_graph <- function(x, ...) {
+  rlang::check_dots_empty()
   check_format_version(x)
   tibble::tibble(n_variables = length(x$nodes), n_edges = nrow(graph_edge_ends(x$adjacency)))
 }

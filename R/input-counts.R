@@ -21,6 +21,7 @@ find_counts <- function(columns, counts, named, call) {
     return(counts)
   }
   at <- which(is_count_name(names(columns)) & !names(columns) %in% named)
+  check_counts_not_text(columns[at], call)
   at <- at[vapply(at, function(j) could_be_counts(columns[[j]], names(columns)[j]), TRUE)]
   if (length(at) == 0) {
     return(NULL)
@@ -42,6 +43,22 @@ find_counts <- function(columns, counts, named, call) {
     i = "If each row is one case, pass {.code counts = FALSE}."
   ))
   name
+}
+
+# One unreadable cell turns a column of counts into text. A factor of plain numbers is deliberate.
+check_counts_not_text <- function(columns, call) {
+  for (name in names(Filter(function(x) is.character(x) || is.factor(x), columns))) {
+    labels <- labels_in_use(columns[[name]])
+    odd <- labels[is.na(suppressWarnings(as.numeric(labels)))]
+    is_deliberate <- is.factor(columns[[name]]) && length(odd) == 0
+    if (length(odd) < length(labels) && mean(columns[[name]] %in% odd) < 0.5 && !is_deliberate) {
+      raise_error("counts", c(
+        "{.field {name}} looks like counts that were read as text.",
+        x = if (length(odd) > 0) "R does not read {.val {odd[1]}} as a number.",
+        i = "Convert it to numbers, or pass {.code counts = FALSE} if it holds no frequencies."
+      ), call)
+    }
+  }
 }
 
 # R's own `Freq` always could, so that proportions in it are refused rather than ignored.

@@ -3,7 +3,7 @@
 # The record, whose `weight` is now the counts, with the `weight_name` that draws are to give them.
 network_choose_weight <- function(record, valued, counts, call) {
   data <- record$edge_data
-  name <- if (is.null(counts)) network_count_attribute(record, valued) else counts
+  name <- if (is.null(counts)) network_count_attribute(record, valued, call) else counts
   name <- if (!isFALSE(name)) name
   if (!is.null(name) && !identical(tolower(name), "weight")) {
     if (!check_string(name, "counts", call) %in% names(data)) {
@@ -24,7 +24,10 @@ network_choose_weight <- function(record, valued, counts, call) {
 }
 
 # The attribute that is named like frequencies, if it matters: a count of 0 is no tie.
-network_count_attribute <- function(record, valued) {
+network_count_attribute <- function(record, valued, call) {
+  if (valued && !record$has_weight) {
+    check_counts_not_text(record$edge_data[is_count_name(names(record$edge_data))], call)
+  }
   numbers <- Filter(is_number_column, record$edge_data)
   name <- names(numbers)[is_count_name(names(numbers))]
   if (record$has_weight || length(name) != 1 || !(valued || 0 %in% numbers[[name]])) {

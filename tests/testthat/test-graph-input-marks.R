@@ -42,3 +42,16 @@ test_that("a valued network takes a column that is named like counts", {
   expect_message(expect_equal(size(edges), size(edges[rep(1:4, edges$n), 1:2])), "count")
   expect_equal(suppressMessages(size(edges, counts = FALSE)), size(edges[1:2]))
 })
+
+test_that("a header among the edges, and counts read as text, are named", {
+  titled <- utils::read.csv(text = c("Calls,,", "from,to,n", "a,b,1", "b,c,2"))
+  expect_error(read_graph(titled), "Row 1 .* header", class = "exactmarkov_error_graph")
+  dirty <- data.frame(from = 1:3, to = c(2, 3, 1), n = c("3", "n/a", "2"))
+  expect_error(fiber_size(dirty, model_network(valued = TRUE)), "n/a")
+})
+
+test_that("tidy() and glance() of a graph refuse an argument that they would ignore", {
+  class <- dag_class(text_graph("a->b"))
+  expect_error(tidy(class, conf.int = TRUE), class = "rlib_error_dots_nonempty")
+  expect_error(glance(class, 0.9), class = "rlib_error_dots_nonempty")
+})

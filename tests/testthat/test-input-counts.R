@@ -36,3 +36,12 @@ test_that("cases stay cases", {
   expect_null(found(transform(admissions("N"), N = N / 7)))
   expect_null(found(npk))
 })
+
+test_that("counts that one cell turned into text are an error", {
+  for (convert in list(identity, factor)) {
+    x <- transform(admissions("n"), n = convert(replace(n, 3, "12 (approx.)")))
+    expect_error(found(x), "approx", class = "exactmarkov_error_counts")
+    expect_null(found(x, counts = FALSE))
+  }
+  expect_null(found(data.frame(frequency = c("daily", "weekly", "0"), ill = c(0, 1, 1))))
+})
