@@ -55,7 +55,8 @@ flexible_slopes <- function(parents, counts, room) {
   for (degree in seq_len(max_curve_degree)) {
     if (ncol(terms) >= room) break
     crossed <- lapply(seq_len(degree - 1), function(first) {
-      column_products(curve(first), if (first == degree - 1) indicators, room, curve(degree - first))
+      is_last <- first == degree - 1
+      column_products(curve(first), if (is_last) indicators, room, curve(degree - first))
     })
     terms <- do.call(cbind, c(list(terms, curve(degree)), crossed))
   }

@@ -17,7 +17,7 @@
 #' |---|---|---|
 #' | `"exact"` | categories only | nothing: [fiber_test()] is valid however sparse the data |
 #' | `"robust"` | a numeric variable, with at least 100 rows | a smooth regression on the parents |
-#' | `"F"` | a numeric variable, with fewer | a linear regression on the parents, with normal errors |
+#' | `"F"` | a numeric variable, with fewer | a linear regression with normal errors |
 #' | `"score"` | any other | a multinomial logistic regression on the parents, and enough rows |
 #'
 #' The last three ask whether the other variables add to a regression on the parents. It has an

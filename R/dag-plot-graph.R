@@ -23,8 +23,8 @@ plot_dag <- function(x, skeleton, arrows, view, groups, caption) {
   nodes$group_name <- groups[shown]
   edges$label <- if (!is_large) edge_labels(edges)
   caption <- c(
-    caption, edge_legend(edges, !is_large), if (length(aside) > 0) "Dashed boxes: no edge.", x$notes,
-    if (is_large) "Pass `node` to see one part."
+    caption, edge_legend(edges, !is_large), if (length(aside) > 0) "Dashed boxes: no edge.",
+    x$notes, if (is_large) "Pass `node` to see one part."
   )
   ggplot2::ggplot(nodes, ggplot2::aes(.data$x, .data$y, label = .data$label)) +
     tier_bands(nodes[!is.na(nodes$tier), ]) +

@@ -87,7 +87,7 @@ refit <- function(fit, problem, run) {
   goal <- list(
     precision = resample_precision, chains = 4, time_limit = time_left(), v_structures = has_triples
   )
-  plan <- with_first_limit(c(problem, memory = run$memory), isTRUE(problem$seeks_limits))
+  plan <- with_first_limit(c(problem, memory = run$memory), isTRUE(problem$has_default_limit))
   plan$n_parent_sets <- sum(count_parent_sets(plan))
   # Sharing directions takes time, and changes no adjacency or v-structure.
   if (has_pilot(plan)) {

@@ -114,7 +114,8 @@ check_no_header_row <- function(labels, arg, call) {
 filled_edge_rows <- function(x, labels, arg, call) {
   lacking <- which(colSums(is.na(labels)) > 0)
   is_blank <- function(row) {
-    all(vapply(x[row, ], function(value) all(is.na(value) | is_blank_text(graph_labels(value))), TRUE))
+    is_empty <- function(value) all(is.na(value) | is_blank_text(graph_labels(value)))
+    all(vapply(x[row, ], is_empty, TRUE))
   }
   partial <- Filter(Negate(is_blank), lacking)
   if (length(partial) > 0) {

@@ -46,9 +46,9 @@ max_score_file_bytes <- 1e9
 #' Programs that search for the best graph usually drop each parent set that scores less than one of
 #' its subsets. The best graph survives, but sums over graphs do not, so probabilities from such a
 #' file are wrong. A file that lacks sets is therefore an error, unless a limit on parents and
-#' forbidden or required edges account for them and pruning does not. Pass `incomplete = TRUE` if the
-#' missing sets are meant to have weight 0, are known to be negligible, as after Gibby's pruning, or
-#' if you want only [dag_best()] under the prior that the file was pruned for.
+#' forbidden or required edges account for them and pruning does not. Pass `incomplete = TRUE` if
+#' the missing sets are ruled out; if they are negligible, as after Gibby's pruning; or if you want
+#' only [dag_best()], under the prior that the file was pruned for.
 #'
 #' @param path A string: the file's path.
 #' @param x A result of [local_scores()] or `read_local_scores()`.

@@ -1,6 +1,6 @@
 # Data frames of cases or frequencies, as the shapes of R/table-input.R.
 
-# What the columns and rows of `x` are for. `by` names any columns that define groups. The result has
+# What the columns and rows of `x` are for. `by` names any groups. The result has
 #   model     as a table model
 #   columns   all but the counts, with the model's cleaned
 #   counts    the name of the column of frequencies, or NULL; and `weights`, its values

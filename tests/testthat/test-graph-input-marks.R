@@ -16,7 +16,8 @@ test_that("dagitty's ancestral graphs and latent variables are refused", {
   skip_if_not_installed("dagitty")
   texts <- c(MAG = "mag { a -> b }", PAG = "pag { a -> b }", latent = "dag { a [latent] a -> b }")
   for (cause in names(texts)) {
-    expect_error(dag_class(dagitty::dagitty(texts[cause])), cause, class = "exactmarkov_error_graph")
+    graph <- dagitty::dagitty(texts[cause])
+    expect_error(dag_class(graph), cause, class = "exactmarkov_error_graph")
   }
   graph <- dagitty::dagitty(texts["latent"])
   dagitty::latents(graph) <- list()
