@@ -136,8 +136,10 @@ sum_over_resamples <- function(fit, n, run, read) {
 
 report_lost_resamples <- function(done, n, failures, call) {
   if (length(failures) > 0) {
-    cause <- rlang::cnd_header(failures[[1]])
-    lines <- c("{length(failures)} of the halves could not be fitted.", x = "{cause}")
+    lines <- c(
+      "{length(failures)} of the halves could not be fitted.",
+      x = "{rlang::cnd_header(failures[[1]])}"
+    )
     if (length(failures) > done) {
       raise_error("data", c(lines, i = "The model needs more than half of these rows."), call)
     }

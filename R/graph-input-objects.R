@@ -27,15 +27,15 @@ read_igraph <- function(x, arg, call) {
 # igraph marks two kinds of node by a logical `type`, which files turn into numbers or text. As that
 # may also be an ordinary attribute, it counts only if every edge joins its two values.
 igraph_sides <- function(type, edges) {
-  if (!is_plain_column(type) || anyNA(type) || is.null(type)) {
+  if (!is_plain_column(type) || anyNA(type)) {
     return(NULL)
   }
   if (is.logical(type)) {
     return(type)
   }
-  values <- sort(unique(type), method = "radix")
-  if (length(values) == 2 && nrow(edges) > 0 && all(type[edges[, 1]] != type[edges[, 2]])) {
-    type == values[2]
+  is_crossing <- type[edges[, 1]] != type[edges[, 2]]
+  if (all(length(unique(type)) == 2, any(is_crossing), is_crossing)) {
+    type == sort(unique(type), method = "radix")[2]
   }
 }
 

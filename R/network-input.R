@@ -7,14 +7,13 @@
 #               undirected edge gives both, and a bipartite one that which leaves the first side.
 #   zeros       the places of the arcs that cannot occur
 #   loops       the places of a valued graph's loops, which take no part
+#   x           the user's graph, without any totals
 #   record      what read_graph() found, and how it stands to the user's `nodes`
 
 network_limits <- c(nodes = 20000, blocks = 200, dyad_nodes = 5000, count = 1e6, pairs = 50000)
 
 read_network_data <- function(x, model, options, call) {
-  if (is.matrix(x) && is.numeric(x) && !inherits(x, "ftable") && !is_edge_matrix(x)) {
-    x <- clean_array(x, call, finds_unnamed = FALSE)
-  }
+  x <- network_without_totals(x, call)
   record <- network_record(x, model, options, call)
   side <- network_sides(record, model, call)
   if (network_is_list(record)) {
@@ -33,7 +32,7 @@ read_network_data <- function(x, model, options, call) {
   }
   network <- list(
     labels = record$nodes, directed = directed, side = side, valued = model$valued, record = record,
-    loops = rep(network_places(loops$from, loops$to, length(record$nodes)), loops$count)
+    loops = rep(network_places(loops$from, loops$to, length(record$nodes)), loops$count), x = x
   )
   network$zeros <- network_zeros(options$structural_zeros, x, network, call)
   if (identical(options$na, "drop")) {
@@ -42,6 +41,11 @@ read_network_data <- function(x, model, options, call) {
   network_check_ties(ties, network, call)
   network$point <- network_point(ties[!ties$missing, ], network)
   network
+}
+
+network_without_totals <- function(x, call) {
+  is_grid <- is.matrix(x) && is.numeric(x) && !inherits(x, "ftable") && !is_edge_matrix(x)
+  if (is_grid) clean_array(x, call, finds_unnamed = FALSE) else x
 }
 
 network_record <- function(x, model, options, call) {

@@ -62,20 +62,22 @@ table_response_advice <- "If it is a response, put it on the formula's right sid
 # No test can reject on so few cases.
 table_max_futile_rows <- 3
 
-# Stops if the columns of a table of counts seem to be taken for variables: they are whole numbers
-# that seldom recur, in rows that are few or have labels. A table has at most `size` of the rows.
-table_check_long <- function(frame, size, call) {
-  numbers <- Filter(rlang::is_bare_numeric, frame$columns[frame$used])
-  if (frame$is_declared || !is.null(frame$counts) || length(numbers) < 2) {
-    return(invisible())
-  }
+# Whether the `numbers` may be the columns of a table of counts: they are whole numbers that seldom
+# recur, in rows that are few or have labels. A table has at most `size` of the rows.
+table_could_be_wide <- function(frame, numbers, size) {
   n_values <- function(x) length(unique(x[frame$rows]))
   could_be_cells <- function(x) could_be_counts(x, "") && n_values(x) > size / 2
   labels <- Filter(Negate(is.numeric), frame$columns)
   is_labelled <- frame$has_row_names || size %in% vapply(labels, n_values, 1L)
   is_whole_table <- is_labelled && length(labels) + length(numbers) == length(frame$columns)
-  if ((size <= table_max_futile_rows || is_whole_table) &&
-    all(vapply(numbers, could_be_cells, TRUE)) && max(unlist(numbers), na.rm = TRUE) > size) {
+  (size <= table_max_futile_rows || is_whole_table) &&
+    all(vapply(numbers, could_be_cells, TRUE)) && max(unlist(numbers), na.rm = TRUE) > size
+}
+
+table_check_long <- function(frame, size, call) {
+  numbers <- Filter(rlang::is_bare_numeric, frame$columns[frame$used])
+  is_open <- !frame$is_declared && is.null(frame$counts) && length(numbers) > 1
+  if (is_open && table_could_be_wide(frame, numbers, size)) {
     raise_error("counts", c(
       "{.field {names(numbers)}} look like the cells of a table, but each row would be one case.",
       i = "If they are counts, pass them as a matrix or an array, or reshape them to a row for each

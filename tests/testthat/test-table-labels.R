@@ -137,6 +137,13 @@ test_that("gaps are refused or dropped, in every verb", {
   expect_message(expect_equal(p_of(x, ~., na = "drop"), 34 / 70), "NA")
 })
 
+# `must_work` is NA where either is right. `wanted` is evaluated only if the call works.
+expect_same_or_refused <- function(got, wanted, must_work) {
+  got <- tryCatch(got, exactmarkov_error = function(error) NULL)
+  if (!is.na(must_work)) expect_identical(!is.null(got), must_work)
+  if (!is.null(got)) expect_equal(got, wanted)
+}
+
 test_that("an object of any class gives the plain numbers' result or a classed error", {
   for (package in c("bit64", "haven", "survival", "units")) skip_if_not_installed(package)
   withr::local_seed(4)
@@ -167,12 +174,10 @@ test_that("an object of any class gives the plain numbers' result or a classed e
       function(as) fiber_test_by(cbind(with_column("n", as), g = 1), "g", n ~ a + b)$p.value,
       function(as) p_of(x * (x > 1), ~1, structural_zeros = list2DF(list(as(which(x == 1) + 0)), 1))
     )
-    for (call in calls) {
-      got <- tryCatch(call(disguise), exactmarkov_error = function(error) NULL)
-      # As the data themselves, a matrix is a larger table and a data frame lists cases.
-      is_table <- identical(call, calls[[3]]) & inherits(disguise(x), c("matrix", "data.frame"))
-      if (!is.na(must_work[i]) && !is_table) expect_identical(!is.null(got), must_work[i])
-      if (!is.null(got) && !is_table) expect_equal(got, call(identity))
+    # As the data themselves, a matrix is a larger table and a data frame lists cases.
+    is_table <- inherits(disguise(x), c("matrix", "data.frame"))
+    for (call in calls[seq_along(calls) != 3 * is_table]) {
+      expect_same_or_refused(call(disguise), call(identity), must_work[i])
     }
   }
   corner <- function(y) bit64::as.integer64(y[1])
