@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <iterator>
 #include <utility>
 
 #include "support/random.h"
@@ -17,7 +18,7 @@ constexpr Point kLabelReach{0.85, 0.38};  // half a label's size, with a margin
 // Costs, in units of an edge one row long.
 constexpr double kUnderLabel = 25;
 constexpr double kCrossing = 4;
-constexpr double kNotDownward = 1.5;
+constexpr double kNotDownward = 1e6;  // arrows start downward, and no move is worth turning one
 constexpr double kCramped = 4;  // an edge between touching cells has no room for its own label
 
 double turn(Point a, Point b, Point c) {
@@ -51,9 +52,11 @@ class Drawing {
     const std::size_t columns = (across < 2 ? 2 : across) + (cells_.size() > 1 ? 1 : 0);
     double top = 0;
     for (std::size_t tier = 0; tier < cells_.size(); ++tier) {
-      const std::size_t rows = cells_.size() > 1 ? rows_for(tier, columns)
-                                                 : static_cast<std::size_t>(std::ceil(1.9 * side));
-      add_cells(cells_[tier], rows, columns, top);
+      const Layers layers = layers_of(tier, columns - 1);
+      const std::size_t roomy = cells_.size() > 1 ? rows_for(tier, columns)
+                                                  : static_cast<std::size_t>(std::ceil(1.9 * side));
+      const std::size_t rows = std::max(roomy, layers.size());
+      add_cells(cells_[tier], layers, rows, columns, top);
       top += static_cast<double>(rows) + 1;
     }
     centre_ = {kCellWidth * static_cast<double>(columns - 1) / 2, top / 2 - 1};
@@ -74,6 +77,8 @@ class Drawing {
   }
 
  private:
+  using Layers = std::vector<std::vector<std::size_t>>;
+
   // One row if it will do. Edges within the tier need room to pass.
   std::size_t rows_for(std::size_t tier, std::size_t columns) const {
     const auto is_within = [&](const LayoutEdge& edge) {
@@ -85,18 +90,42 @@ class Drawing {
     return ((is_linked ? 2 : 1) * size + columns - 2) / (columns - 1);
   }
 
-  // The first cells go to the tier's nodes, which `cells` holds, and the others are free.
-  void add_cells(std::vector<std::size_t>& cells, std::size_t rows, std::size_t columns,
-                 double top) {
-    std::size_t filled = 0;
+  // The tier's nodes, at most `width` to a layer, each below those that have an arrow to it. The
+  // nodes of a cycle come when nothing else can.
+  Layers layers_of(std::size_t tier, std::size_t width) const {
+    std::vector<std::size_t> left = cells_[tier];
+    const auto is_ready = [&](std::size_t node) {
+      return std::none_of(edges_.begin(), edges_.end(), [&](const LayoutEdge& edge) {
+        return edge.downward && edge.to == node &&
+               std::binary_search(left.begin(), left.end(), edge.from);
+      });
+    };
+    Layers layers;
+    while (!left.empty()) {
+      std::vector<std::size_t>& layer = layers.emplace_back();
+      std::copy_if(left.begin(), left.end(), std::back_inserter(layer), is_ready);
+      if (layer.empty()) layer.push_back(left.front());
+      layer.resize(std::min(layer.size(), width));
+      for (const std::size_t node : layer) left.erase(std::find(left.begin(), left.end(), node));
+    }
+    return layers;
+  }
+
+  // Spreads the `layers` over the rows. The cells that they leave free join the tier's `cells`.
+  void add_cells(std::vector<std::size_t>& cells, const Layers& layers, std::size_t rows,
+                 std::size_t columns, double top) {
+    Layers by_row(rows);
+    for (std::size_t i = 0; i < layers.size(); ++i) by_row[i * rows / layers.size()] = layers[i];
     for (std::size_t row = 0; row < rows; ++row) {
       for (std::size_t column = 0; column + row % 2 < columns; ++column) {
-        if (filled == cells.size()) {
+        const Point place{kCellWidth * static_cast<double>(2 * column + row % 2) / 2,
+                          top + static_cast<double>(row)};
+        if (column < by_row[row].size()) {
+          places_[by_row[row][column]] = place;
+        } else {
           cells.push_back(places_.size());
-          places_.emplace_back();
+          places_.push_back(place);
         }
-        places_[cells[filled++]] = {kCellWidth * static_cast<double>(2 * column + row % 2) / 2,
-                                    top + static_cast<double>(row)};
       }
     }
   }

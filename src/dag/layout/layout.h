@@ -21,8 +21,9 @@ struct Point {
 };
 
 // Gives each node its own cell of a grid of bricks, so that labels cannot overlap. Simulated
-// annealing then seeks short edges that pass under no label and seldom cross. The result depends
-// on the arguments alone. `tiers` has a number for each node, and each tier gets rows of its own.
+// annealing then seeks short edges that pass under no label and seldom cross, with every arrow
+// pointing down unless they form a cycle. The result depends on the arguments alone.
+// `tiers` has a number for each node, and each tier gets rows of its own.
 std::vector<Point> layout_graph(const std::vector<std::size_t>& tiers,
                                 const std::vector<LayoutEdge>& edges, const Monitor& monitor);
 
