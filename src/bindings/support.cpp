@@ -6,7 +6,9 @@
 #include "support/simd.h"
 
 // [[Rcpp::export(rng = false)]]
-double cpp_machine_memory() { return exactmarkov::machine_memory(); }
+double cpp_machine_memory(const std::string& root = "") {
+  return exactmarkov::machine_memory(root);
+}
 
 // The kernels that this processor can run, fastest first.
 // [[Rcpp::export(rng = false)]]
