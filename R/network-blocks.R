@@ -1,37 +1,55 @@
 # The blocks that the user gives.
 
-# A factor with each node's block, or NULL. The two sides of a bipartite graph share no block.
+# A factor with each node's block, or NULL. Several attributes give a block to each combination of
+# their values. The two sides of a bipartite graph share no block.
 network_blocks <- function(blocks, network, call) {
   if (is.null(blocks)) {
     return(NULL)
   }
-  blocks <- network_match_blocks(blocks, network, call)
-  text <- read_graph_labels(blocks, "The values of `blocks`", call)
-  is_missing <- is.na(text) | trimws(text) == ""
-  if (any(is_missing)) {
-    raise_error("blocks", c(
-      "The block of {.val {network$labels[is_missing]}} is missing.",
-      i = "Give every node a block, or remove those nodes from the graph."
-    ), call)
+  columns <- if (network_names_attributes(blocks, network)) {
+    lapply(unique(blocks), network_attribute_blocks, network$record$node_data, call)
+  } else {
+    list(network_match_blocks(blocks, network, call))
   }
-  levels <- unique(text[order(unclass(blocks), method = "radix")])
-  warn_of_similar_labels("blocks", levels)
-  code <- match(text, levels) + length(levels) * (network$side %||% 0)
-  used <- sort(unique(code))
-  if (length(used) > network_limits[["blocks"]]) {
+  factors <- lapply(columns, network_block_factor, network$labels, call)
+  keys <- c(if (!is.null(network$side)) list(network$side), lapply(factors, as.integer))
+  combination <- do.call(paste, keys)
+  first <- do.call(order, keys)
+  first <- first[!duplicated(combination[first])]
+  if (length(first) > network_limits[["blocks"]]) {
     raise_error("limit", c(
-      "A block model takes at most {network_limits[['blocks']]} blocks, not {length(used)}.",
+      "A block model takes at most {network_limits[['blocks']]} blocks, not {length(first)}.",
       i = "Merge small blocks."
     ), call)
   }
-  factor(code, used, make.unique(rep(levels, 2)[used]))
+  labels <- do.call(paste, c(lapply(factors, `[`, first), sep = ":"))
+  factor(combination, combination[first], make.unique(labels))
+}
+
+# Text that is as long as the nodes are many may be their blocks instead.
+network_names_attributes <- function(blocks, network) {
+  if (!is.character(blocks) || !is.null(names(blocks))) {
+    return(FALSE)
+  }
+  is_known <- blocks %in% names(network$record$node_data)
+  length(blocks) == 1 ||
+    (!anyDuplicated(blocks) && (if (length(blocks) == length(network$labels)) all else any)(is_known))
+}
+
+network_block_factor <- function(blocks, labels, call) {
+  text <- clean_labels(read_graph_labels(blocks, "The values of `blocks`", call), "blocks")
+  is_missing <- is.na(text) | trimws(text) == ""
+  if (any(is_missing)) {
+    raise_error("blocks", c(
+      "The block of {.val {labels[is_missing]}} is missing.",
+      i = "Give every node a block, or remove those nodes from the graph."
+    ), call)
+  }
+  factor(text, unique(text[order(unclass(blocks), method = "radix")]))
 }
 
 network_match_blocks <- function(blocks, network, call) {
   record <- network$record
-  if (rlang::is_string(blocks) && is.null(names(blocks))) {
-    return(network_attribute_blocks(blocks, record$node_data, call))
-  }
   if (!is.null(names(blocks)) && (record$named || all(network$labels %in% names(blocks)))) {
     return(network_named_blocks(blocks, network$labels, call))
   }
@@ -53,11 +71,12 @@ network_ordered_blocks <- function(blocks, network, call) {
     ), call)
   }
   if (isTRUE(network$record$is_reordered)) {
-    raise_warning("blocks", c(
-      "{.arg blocks} has no names, so it follows the order of {.arg x}, not that of {.arg nodes}.",
+    raise_error("blocks", c(
+      "{.arg blocks} has no names, and {.arg x} and {.arg nodes} list the nodes in different orders.",
       i = "Name {.arg blocks} by node, or pass the name of a column of {.arg nodes}."
-    ))
-  } else if (!is.null(names(blocks))) {
+    ), call)
+  }
+  if (!is.null(names(blocks))) {
     raise_message("blocks", "{.arg x} does not name its nodes, so {.arg blocks} goes by position.")
   }
   blocks

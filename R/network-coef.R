@@ -1,14 +1,24 @@
 # The parameters of a network model. The core gives each term's effect on an arc.
 
+# A change this small along the fit's free direction, whose entries are about 1, is rounding.
+network_least_drift <- 1e-6
+
 #' @export
 problem_coef.network_fit <- function(problem) {
   network <- network_revive(problem, caller_env())
+  values <- network_coefficients(network, network$fit$parameters)
+  is_identified <- abs(network_coefficients(network, network$fit$free)) < network_least_drift
+  replace(values, !is.infinite(values) & !(is_identified & !is.na(values)) %in% TRUE, NA)
+}
+
+# `parameters` has a vector for each term. The result is linear in them.
+network_coefficients <- function(network, parameters) {
   block <- network_block_codes(network)
   between <- matrix(0, max(block), max(block))
   effects <- list()
   for (i in seq_along(network$terms)) {
     term <- network_terms[[network$terms[i]]]
-    values <- network$fit$parameters[[i]]
+    values <- parameters[[i]]
     is_by_node <- term$scope %in% c("tail", "head")
     if (!is_by_node && !term$mutual) {
       between <- between + values
@@ -17,8 +27,8 @@ problem_coef.network_fit <- function(problem) {
     } else {
       values <- values[network$fit$class]
       # The means of the effects on all arcs move into the blocks' parameters.
-      finite_mean <- function(x) if (term$mutual || !any(is.finite(x))) 0 else mean(x[is.finite(x)])
-      means <- unname(vapply(split(values, block), finite_mean, 1))
+      base_mean <- function(nodes) if (term$mutual || length(nodes) == 0) 0 else mean(values[nodes])
+      means <- unname(vapply(network_base_nodes(network, i, block), base_mean, 1))
       between <- between + matrix(means, max(block), max(block), byrow = term$scope == "head")
       effects[[i]] <- network_node_effects(values - means[block], term, network)
     }
@@ -27,8 +37,18 @@ problem_coef.network_fit <- function(problem) {
   if (!is.null(network$side)) {
     effects <- effects[order(match(names(effects), network_effect_names("degree", network$labels)))]
   }
-  values <- c(network_block_effects(between, network), effects)
-  replace(values, network$fit$hidden_zeros | is.nan(values), NA)
+  c(network_block_effects(between, network), effects)
+}
+
+# For each block, the nodes whose effects in term `i` sum to 0: the most whose differences are
+# identified. When the estimate exists, that is all of them.
+network_base_nodes <- function(network, i, block) {
+  drift <- network$fit$free[[i]][network$fit$class]
+  lapply(split(seq_along(block), block), function(nodes) {
+    nodes <- nodes[order(drift[nodes], na.last = NA)]
+    group <- cumsum(diff(c(-Inf, drift[nodes])) > network_least_drift)
+    nodes[group == which.max(tabulate(group))]
+  })
 }
 
 network_effect_names <- function(effect, labels) {

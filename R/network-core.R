@@ -17,9 +17,10 @@ network_core_terms <- function(network) {
   )
 }
 
-# With `judges_pearson`, the fit's `fixes_pearson` says whether that statistic is constant.
-network_fit <- function(network, progress, call, judges_pearson = FALSE) {
-  run_core(cpp_network_fit, network_core(network), judges_pearson, progress = progress, call = call)
+# For a test, the fit's `fixes_pearson` says whether that statistic is constant. Otherwise its `free`
+# is a direction in which the parameters can move without changing it.
+network_fit <- function(network, progress, call, is_for_test = FALSE) {
+  run_core(cpp_network_fit, network_core(network), is_for_test, progress = progress, call = call)
 }
 
 # The fit of the dyads (first, second), with a column for none, first -> second, its reverse, and

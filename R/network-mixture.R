@@ -10,7 +10,7 @@ network_estimate_blocks <- function(network, k, progress, call) {
   if (k > fewest) {
     raise_error("blocks", c(
       "{.arg k} is {k}, but there {cli::qty(fewest)}{?is/are} only {fewest} node{?s} to put in the
-       blocks. Pearson's statistic seldom notices too few blocks, and a count of triangles does.",
+       blocks.",
       i = "Choose a smaller {.arg k}."
     ), call)
   }
@@ -45,6 +45,42 @@ new_network_mixture <- function(problem) {
   )
   class(problem) <- c("network_mixture", class(problem))
   problem
+}
+
+# Blocks that are too weak to be found leave their pattern in the residuals, so the spectral
+# statistic would reject the right `k`: 17% of the time at the 5% level, in one simulation. But
+# under any labels the means have a rank of about `k`. By Weyl's inequality, the statistic under the
+# true labels is then at least singular value `k + 1` of the scaled adjacency matrix. The data's
+# value is held to that. NULL where the labels are certain.
+network_spectral_ceiling <- function(problem) {
+  k <- max(0, ncol(problem$membership)) / (1 + !is.null(problem$side))
+  if (k < 2 || length(problem$point) == 0) {
+    return(NULL)
+  }
+  size <- length(problem$labels)
+  arcs <- network_ends(problem$point, size)
+  scale <- function(ends, is_end) {
+    totals <- tabulate(ends, size)
+    if (identical(problem$terms, "blocks")) totals <- stats::ave(totals, problem$blocks)
+    1 / sqrt(totals + length(ends) / sum(rep_len(is_end, size)))[ends]
+  }
+  side <- problem$side
+  entries <- scale(arcs$from, !(side %||% FALSE)) * scale(arcs$to, side %||% TRUE)
+  c(sparse_singular_values(arcs$from, arcs$to, entries, k + 1), numeric(k + 1))[k + 1]
+}
+
+# At least the `count` largest singular values of a sparse matrix, if it has so many, by subspace
+# iteration. They are never too large, and spare vectors make those that stand out converge fast.
+sparse_singular_values <- function(rows, columns, entries, count, spare = 8, rounds = 40) {
+  rows <- match(rows, unique(rows))
+  columns <- match(columns, unique(columns))
+  times <- function(x, from, to) rowsum(entries * x[from, , drop = FALSE], to)
+  basis <- sin(outer(seq_len(max(columns)), seq_len(count + spare), function(i, j) i * (i + j) * j))
+  for (round in seq_len(rounds)) {
+    image <- times(qr.Q(qr(basis, LAPACK = TRUE)), columns, rows)
+    basis <- times(image, rows, columns)
+  }
+  svd(image, 0, 0)$d
 }
 
 # The chain is not reversible, so it cannot be tilted.

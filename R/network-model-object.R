@@ -1,5 +1,4 @@
-# A network model: its `terms`, what it says of the graph's kind, and the `statistic` that is its
-# default on every graph, if it has one.
+# A network model: its `terms`, and what it says of the graph's kind.
 
 network_reciprocations <- c("zero", "constant", "node")
 
@@ -11,16 +10,15 @@ network_model_terms <- function(degrees, reciprocation = "zero", has_blocks = FA
 }
 
 new_network_model <- function(description, terms, blocks = NULL, k = NULL, valued = FALSE,
-                              directed = NULL, bipartite = NULL, statistic = "pearson",
-                              call = caller_env()) {
+                              directed = NULL, bipartite = NULL, call = caller_env()) {
   if (!is.null(blocks) && (!is.atomic(blocks) || length(blocks) == 0 || length(dim(blocks)) > 1)) {
-    wanted <- "a vector of each node's block, or the name of a node attribute"
+    wanted <- "a vector of each node's block, or the names of node attributes"
     stop_argument(blocks, wanted, "blocks", call)
   }
   model <- list(
     description = description, terms = terms, blocks = blocks, k = k, valued = valued,
     directed = if (!is.null(directed)) check_flag(directed, call = call),
-    bipartite = if (!is.null(bipartite)) check_flag(bipartite, call = call), statistic = statistic
+    bipartite = if (!is.null(bipartite)) check_flag(bipartite, call = call)
   )
   fault <- network_model_fault(model)
   if (!is.null(fault)) {

@@ -1,9 +1,12 @@
 #' Models for networks
 #'
+#' A network model says which counts of ties are taken as given, such as each node's degree. Under the
+#' model, all simple graphs that share those counts with the data are equally likely. They form the
+#' *fiber*, and a test asks whether the data are an ordinary member of it.
+#'
 #' Pass one of these as the `model` of [fiber_test()], [fiber_sample()], [fiber_enumerate()] or
-#' [fiber_size()]. A model holds some counts of ties fixed, and all simple graphs that share those
-#' counts are equally likely under it. They form the fiber. `model_network()` takes any combination
-#' of the terms, and the other functions name the usual ones.
+#' [fiber_size()]. `model_network()` takes any combination of the terms, and the other functions
+#' name the usual ones.
 #'
 #' | Argument | Value | Kept fixed, beside the number of ties |
 #' |---|---|---|
@@ -35,13 +38,16 @@
 #'
 #' An edge list's endpoints are its columns `from` and `to` (or `source` and `target`, `sender` and
 #' `receiver`, `tail` and `head`, `ego` and `alter`), or else its first two. They are labels, and
-#' `nodes` adds isolates and attributes. Labels that differ only in case or spaces are different
-#' nodes, with a warning. A data frame of numbers is read as a matrix if it is binary, has a name
+#' `nodes` adds isolates and attributes. Labels that differ only in case are different nodes, with
+#' a warning. A data frame of numbers is read as a matrix if it is binary, has a name
 #' for each row, or has zeros in most of four or more columns. `as.matrix()` removes any doubt.
 #'
 #' Loops, repeated edges and weights other than 0 and 1 are errors unless `simplify = TRUE` or the
 #' ties are valued. A direction that does not suit the model is always an error. A symmetric matrix
 #' under a directed model has only mutual ties.
+#'
+#' If the edges have a numeric attribute that may hold the ties, and it is unclear whether it does,
+#' the call stops. `counts` then settles it: give the attribute's name, or `FALSE` to ignore it.
 #'
 #' `structural_zeros` names the ties that cannot occur, as a logical matrix or as a data frame of
 #' pairs. In a directed graph it forbids only the direction given. A missing tie (`NA`) is an error
@@ -51,25 +57,32 @@
 #'
 #' With `valued = TRUE`, ties are Poisson counts, degrees are their sums, and a graph of the fiber
 #' has a probability in proportion to `1 / prod(factorial(count))`, as a table has. The counts are
-#' the entries of a matrix, or the edges' attribute `weight` or `Freq`, or the one named in
-#' `counts`. Repeated edges add up. Fractional weights are an error, and loops are held fixed.
+#' the entries of a matrix, or the edges' attribute `weight`, `Freq`, `count` or `n`, or the one
+#' named in `counts`. Repeated edges add up. Fractional weights are an error, and loops are held
+#' fixed.
 #'
 #' A walk moves one unit of a count at a time, so its time grows with their total. For large counts
 #' on few nodes, [model_quasi_independence()] is the same model as directed ties with both degrees.
 #'
 #' # Unknown blocks
 #'
-#' `model_blocks(k = 3)` draws the labels of three blocks from their posterior, and averages the
-#' p-value over them (Karwa and others). **That test is approximate**, and tends to be conservative.
-#' Its result has `blocks`, each node's most probable block, and `block_probabilities`, a matrix of
-#' nodes by blocks. A two-mode graph gets `k` blocks of each kind of node. To ask whether `k` is
-#' enough, use the statistic `"triangles"`: Pearson's has almost no power against that.
+#' `model_blocks(k = 3)` asks whether three blocks are enough, when you do not know which node is in
+#' which. It draws the nodes' labels from their posterior, and averages the exact p-value over those
+#' draws (Karwa and others 2024). **That test is approximate.** A two-mode graph gets `k` blocks of
+#' each kind of node.
 #'
-#' In that posterior no block is empty, and their shares of the nodes have a flat prior. Without
-#' degrees, each pair of blocks has a uniform probability of a tie. With degrees, it treats ties as
-#' Poisson counts (Karrer and Newman 2011), and corrects that likelihood for their smaller variance.
-#' The sampler explores the best mode that a search finds, so the probabilities understate the doubt
-#' when quite different labels fit as well.
+#' The default statistic is `"spectral"`, which sees a missing block whether its nodes seek or avoid
+#' each other, and errs towards not rejecting. Other statistics are less suited. Pearson's has almost
+#' no power against too few blocks. `"triangles"` sees only blocks that keep to themselves, and rejects
+#' the right `k` too often when the blocks are too weak to be found.
+#'
+#' The result has `blocks`, each node's most probable block, and `block_probabilities`, a matrix of
+#' nodes by blocks. Those probabilities describe the best grouping that a search finds, and not other
+#' groupings that may fit as well.
+#'
+#' In the posterior no block is empty, and their shares of the nodes have a flat prior. Without
+#' degrees, each pair of blocks has a uniform probability of a tie. With degrees, ties are treated as
+#' Poisson counts (Karrer and Newman 2011), with a correction for their smaller variance.
 #'
 #' # Limits
 #'
@@ -82,7 +95,8 @@
 #'   `model_blocks()`, a flag: keep the degrees fixed too.
 #' @param reciprocation A string: `"zero"`, `"constant"` or `"node"`.
 #' @param blocks Each node's block: a vector in the order of the nodes, a vector named by node, or
-#'   a string that names a node attribute of `x` or a column of `nodes`. An edge list has an order
+#'   the name of a node attribute of `x` or of a column of `nodes`. Several names, as in
+#'   `c("sex", "grade")`, give a block to each combination of their values. An edge list has an order
 #'   only when `nodes` is given.
 #' @param valued A flag: ties are counts.
 #' @param k A whole number of blocks to estimate, in place of `blocks`.
@@ -92,8 +106,8 @@
 #'   says what was decided.
 #' @param bipartite A flag. `TRUE` reads the two columns of an edge list, or the rows and columns
 #'   of a matrix, as two kinds of node with ties only between them. `NULL` does so for an incidence
-#'   matrix, an igraph with a logical `type` attribute and a bipartite network object. `FALSE`
-#'   allows ties between any two nodes.
+#'   matrix, an igraph whose `type` attribute marks two modes, and a bipartite network object.
+#'   `FALSE` allows ties between any two nodes.
 #' @returns An object of class `network_model`.
 #' @references Holland, P. W. and Leinhardt, S. (1981). An exponential family of probability
 #'   distributions for directed graphs. *Journal of the American Statistical Association* 76, 33-50.
@@ -101,8 +115,9 @@
 #'   Gross, E., Petrović, S. and Stasi, D. (2017). Goodness of fit for log-linear network models:
 #'   dynamic Markov bases using hypergraphs. \doi{10.1007/s10463-016-0560-2}
 #'
-#'   Karwa, V. and others. Monte Carlo goodness-of-fit tests for degree corrected and related
-#'   stochastic blockmodels. arXiv:1612.06040.
+#'   Karwa, V. and others (2024). Monte Carlo goodness-of-fit tests for degree corrected and related
+#'   stochastic blockmodels. *Journal of the Royal Statistical Society B*.
+#'   \doi{10.1093/jrsssb/qkad084}
 #'
 #'   Karrer, B. and Newman, M. E. J. (2011). Stochastic blockmodels and community structure in
 #'   networks. *Physical Review E* 83, 016107.
@@ -138,7 +153,7 @@ model_network <- function(..., degrees = c("both", "out", "in", "none"),
   reciprocation <- rlang::arg_match(reciprocation)
   terms <- network_model_terms(degrees, reciprocation, !is.null(blocks))
   description <- paste0(network_describe_terms(terms), if (check_flag(valued)) ", for valued ties")
-  new_network_model(description, terms, blocks, NULL, valued, directed, bipartite, statistic = NULL)
+  new_network_model(description, terms, blocks, NULL, valued, directed, bipartite)
 }
 
 #' @rdname model_p1

@@ -25,7 +25,7 @@ fiber_problem.network_model <- function(model, x, options, call) {
   }
   problem <- c(network[!names(network) %in% c("record", "loops")], list(
     unit = "graph", df = NA_real_,
-    fit = network_fit(network, progress, call, judges_pearson = is.null(model$statistic)),
+    fit = network_fit(network, progress, call, is_for_test = TRUE),
     description = paste0(
       model$description, if (!is.null(network$side)) " on a bipartite graph",
       if (!is.null(against)) paste(" within", against$description)
@@ -33,7 +33,7 @@ fiber_problem.network_model <- function(model, x, options, call) {
     node_data = network$record$node_data, shell = network_shell(x, network)
   ))
   problem$mle_exists <- problem$fit$mle_exists
-  problem$default_statistic <- model$statistic %||% network_default_statistic(problem)
+  problem$default_statistic <- network_default_statistic(problem)
   problem$notes <- network_notes(problem)
   class(problem) <- "network_problem"
   if (is.null(problem$membership)) problem else new_network_mixture(problem)
@@ -71,7 +71,7 @@ network_notes <- function(problem) {
     if (!problem$mle_exists) {
       "Some states of dyads are impossible on this fiber, so the fit is the extended MLE."
     },
-    if (network_is_blocks_alone(problem) && is.null(problem$larger)) {
+    if (network_is_blocks_alone(problem) && is.null(problem$larger %||% problem$membership)) {
       "Under this model, Pearson's statistic runs over each node's ties to each block."
     }
   )

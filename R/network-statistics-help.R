@@ -1,6 +1,10 @@
 #' Statistics and fits of network models
 #'
-#' The built-in values of `statistic` in [fiber_test()], for the models of [model_network()].
+#' The built-in values of `statistic` in [fiber_test()], for the models of [model_network()]. The
+#' column `measure` of a result names the statistic that was used.
+#'
+#' The assortativity, `"triad_census"` and `"cooccurrence"` are two-sided unless `alternative` is
+#' given. The others look at the upper tail.
 #'
 #' # Goodness of fit
 #'
@@ -10,21 +14,26 @@
 #' * `"degree_pearson"` runs over each node's number of ties to each block, in each direction. Each
 #'   is expected in proportion to the node's possible partners there, so it finds unequal degrees.
 #'   For blocks without degrees, `"pearson"` stands for this.
+#' * `"spectral"` looks for groups of nodes that the model lacks (Lei 2016). It is the largest singular
+#'   value of the observed less the expected adjacency matrix, after each row and column is divided by
+#'   the square root of its expected total plus the mean of such totals. With `k` estimated blocks,
+#'   the data's value is held to singular value `k + 1` of the adjacency matrix, scaled alike, so
+#'   that doubt about the labels is not taken for a missing block.
 #' * `"deviance"` is twice the log likelihood ratio of the larger model `against`, which must fix
 #'   everything that `model` does. That model is refitted to the draws, which is slow when it has a
 #'   parameter per node; ask for fewer `draws` then. Valued ties need no `against`.
 #' * `"probability"` is minus the log of a valued graph's probability under the fit.
 #'
-#' The default is `"pearson"`. That is the same on the whole fiber when the model fixes only the
-#' number of ties, the dyad census or one of the two degrees, and for a regular graph. There
-#' `model_network()` takes `"degree_pearson"` if a degree is free, and otherwise `"triangles"`, or
-#' `"c_score"` for two modes. The column `measure` of the result names it.
+#' The default is `"pearson"`, or `"spectral"` when the blocks are estimated. But Pearson's statistic
+#' is the same on the whole fiber of a regular graph, and when the model fixes only the number of ties,
+#' the dyad census or one of the two degrees. The default is then `"degree_pearson"` if a degree is
+#' free, and otherwise `"triangles"`, or `"c_score"` for two modes.
 #'
 #' No chi-squared approximation is given, since each row of the table holds one observation.
 #'
 #' # Structure
 #'
-#' Except in the assortativity, a valued tie counts as one.
+#' Except in `"same"` and the assortativity, a valued tie counts as one.
 #'
 #' * `"mutual"` counts the mutual dyads.
 #' * `"triangles"` counts the triples of nodes whose three dyads all have a tie, in any direction.
@@ -32,10 +41,17 @@
 #'   `"triad_021D"`, `"triad_021U"`, `"triad_021C"`, `"triad_111D"`, `"triad_111U"`,
 #'   `"triad_030T"`, `"triad_030C"`, `"triad_201"`, `"triad_120D"`, `"triad_120U"`,
 #'   `"triad_120C"`, `"triad_210"` and `"triad_300"`, which can also be named singly.
+#' * `"shared_partners"` measures transitivity as ergm's `gwesp` does (Hunter 2007). A partner of a
+#'   tie from i to j is a node k with ties from i to k and from k to j. Each tie adds 1 for its first
+#'   partner, 1/2 for its second, 1/4 for its third and so on, so one dense cluster counts for less
+#'   than among the triangles. `"shared_partners[0.25]"` sets the decay \eqn{a}, under which each
+#'   further partner adds \eqn{1 - e^{-a}} times as much as the last. The default is \eqn{\log 2}.
+#' * `"same[team]"` measures homophily as ergm's `nodematch` does. It counts the ties whose ends have
+#'   the same value of the node attribute `team`.
 #' * `"assortativity[age]"` says how alike the ends of ties are in the node attribute `age` (Newman
 #'   2003). For numbers it is their correlation. For text, factors and logical values it is the
 #'   share of ties within a category, scaled to be 0 by chance and at most 1. It is 0 where the ends
-#'   do not vary. If the nodes have only one attribute, `"assortativity"` is enough.
+#'   do not vary. If the nodes have only one attribute, `"same"` or `"assortativity"` is enough.
 #'
 #' # Two-mode graphs
 #'
@@ -46,8 +62,8 @@
 #'   row's total and \eqn{s} the number of columns that the two share (Stone and Roberts 1990).
 #' * `"nodf"` is the nestedness of Almeida-Neto and others (2008), from 0 to 100, with the rows and
 #'   columns sorted by their totals.
-#' * `"cooccurrence"` stands for \eqn{s} of each pair of rows, for up to 50,000 pairs. It is
-#'   two-sided unless `alternative` is given, and `p.adjusted` allows for all the pairs.
+#' * `"cooccurrence"` stands for \eqn{s} of each pair of rows, for up to 50,000 pairs.
+#'   `p.adjusted` allows for all the pairs.
 #'
 #' # The fit
 #'
@@ -60,9 +76,10 @@
 #'   probability `.fitted`, and `.resid`, the root of the dyad's share of Pearson's sum over dyads,
 #'   which is negative when the dyad has fewer ties than expected. Valued ties have a row for each
 #'   direction, with the count `.observed` in place of `state`.
-#' * `coef()` returns log odds, or log means of valued ties. The effects on degrees sum to 0 within
-#'   each block, and are infinite for a node with no tie of that kind. When the estimate lies on the
-#'   boundary for any other reason, as when a node is tied to all others, all are `NA`.
+#' * `coef()` returns log odds, or log means of valued ties. A node with no tie of some kind has an
+#'   effect of minus infinity. Any other coefficient that the data do not identify is `NA`, such as
+#'   the effect of a node that is tied to all others. Within each block, the effects on degrees that
+#'   are identified sum to 0.
 #' * `plot(test, type = "residuals", dyads = 10)` marks that many dyads with the largest residuals
 #'   on the graph. Of a graph with over 100 nodes it draws those dyads' surroundings.
 #'
@@ -72,6 +89,12 @@
 #'
 #'   Fienberg, S. E. and Wasserman, S. (1981). Categorical data analysis of single sociometric
 #'   relations. *Sociological Methodology* 12, 156-192.
+#'
+#'   Hunter, D. R. (2007). Curved exponential family models for social networks. *Social Networks* 29,
+#'   216-230.
+#'
+#'   Lei, J. (2016). A goodness-of-fit test for stochastic block models. *Annals of Statistics* 44,
+#'   401-424.
 #'
 #'   Newman, M. E. J. (2003). Mixing patterns in networks. *Physical Review E* 67, 026126.
 #'

@@ -9,7 +9,11 @@ network_is_blocks_alone <- function(problem) {
 }
 
 # One that is not constant on the fiber, unless the fit shows that the data are alone on it.
+# Pearson's has almost no power against too few blocks.
 network_default_statistic <- function(problem) {
+  if (!is.null(problem$membership)) {
+    return("spectral")
+  }
   is_alone <- problem$fit$log_likelihood > log(0.9)
   if (!problem$fit$fixes_pearson || is_alone || network_is_blocks_alone(problem)) {
     return("pearson")
@@ -30,7 +34,7 @@ problem_statistics.network_problem <- function(problem, names, call) {
     network_check_statistic(name, recipe, problem, catalogue, call)
     network_check_cost(code, core, call)
     parts <- switch(recipe$parts,
-      one = stats::setNames(list(NULL), name),
+      one = stats::setNames(list(if (code == "spectral") network_spectral_ceiling(problem)), name),
       triads = network_triad_parts(name),
       pairs = network_pair_parts(name, problem, call),
       attribute = network_attribute_part(name, code, problem, call),
@@ -184,9 +188,8 @@ network_attribute_detail <- function(values, attribute, labels, call) {
   is_category <- is.factor(values) || !typeof(values) %in% c("integer", "double") ||
     !is.null(attr(values, "labels", exact = TRUE))
   if (is_category) {
-    text <- graph_labels(values)
+    text <- clean_labels(graph_labels(values), attribute)
     levels <- unique(text[!is.na(text) & trimws(text) != ""])
-    warn_of_similar_labels(attribute, levels)
   }
   numbers <- if (is_category) match(text, levels) - 1 else graph_numbers(values)
   if (!all(is.finite(numbers))) {

@@ -34,7 +34,7 @@ block_rejections <- function(case, graphs, peer_graphs) {
   rates <- function(count, test) {
     rowMeans(rbind(replicate(count, suppressWarnings(test(block_graph(case))))) <= 0.05)
   }
-  statistics <- c("pearson", "triangles")
+  statistics <- c("spectral", "pearson", "triangles")
   ours <- rates(graphs, function(x) {
     tidy(fiber_test(x, model, statistics, draws = 600, chains = 1, threads = 1))$p.value
   })

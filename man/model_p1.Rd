@@ -40,7 +40,8 @@ model_blocks(
 \item{reciprocation}{A string: \code{"zero"}, \code{"constant"} or \code{"node"}.}
 
 \item{blocks}{Each node's block: a vector in the order of the nodes, a vector named by node, or
-a string that names a node attribute of \code{x} or a column of \code{nodes}. An edge list has an order
+the name of a node attribute of \code{x} or of a column of \code{nodes}. Several names, as in
+\code{c("sex", "grade")}, give a block to each combination of their values. An edge list has an order
 only when \code{nodes} is given.}
 
 \item{valued}{A flag: ties are counts.}
@@ -52,8 +53,8 @@ says what was decided.}
 
 \item{bipartite}{A flag. \code{TRUE} reads the two columns of an edge list, or the rows and columns
 of a matrix, as two kinds of node with ties only between them. \code{NULL} does so for an incidence
-matrix, an igraph with a logical \code{type} attribute and a bipartite network object. \code{FALSE}
-allows ties between any two nodes.}
+matrix, an igraph whose \code{type} attribute marks two modes, and a bipartite network object.
+\code{FALSE} allows ties between any two nodes.}
 
 \item{k}{A whole number of blocks to estimate, in place of \code{blocks}.}
 }
@@ -61,13 +62,14 @@ allows ties between any two nodes.}
 An object of class \code{network_model}.
 }
 \description{
-Pass one of these as the \code{model} of \code{\link[=fiber_test]{fiber_test()}}, \code{\link[=fiber_sample]{fiber_sample()}}, \code{\link[=fiber_enumerate]{fiber_enumerate()}} or
-\code{\link[=fiber_size]{fiber_size()}}. A model holds some counts of ties fixed, and all simple graphs that share those
-counts are equally likely under it. They form the fiber. \code{model_network()} takes any combination
-of the terms, and the other functions name the usual ones.
+A network model says which counts of ties are taken as given, such as each node's degree. Under the
+model, all simple graphs that share those counts with the data are equally likely. They form the
+\emph{fiber}, and a test asks whether the data are an ordinary member of it.
 }
 \details{
-\tabular{lll}{
+Pass one of these as the \code{model} of \code{\link[=fiber_test]{fiber_test()}}, \code{\link[=fiber_sample]{fiber_sample()}}, \code{\link[=fiber_enumerate]{fiber_enumerate()}} or
+\code{\link[=fiber_size]{fiber_size()}}. \code{model_network()} takes any combination of the terms, and the other functions
+name the usual ones.\tabular{lll}{
    Argument \tab Value \tab Kept fixed, beside the number of ties \cr
    \code{degrees} \tab \code{"both"} \tab each node's degree, or its in- and out-degree \cr
     \tab \code{"out"}, \code{"in"} \tab one of the two; in a two-mode matrix, the row or the column totals \cr
@@ -98,13 +100,16 @@ with senders in its rows, an incidence matrix, or an edge list. Draws come back 
 
 An edge list's endpoints are its columns \code{from} and \code{to} (or \code{source} and \code{target}, \code{sender} and
 \code{receiver}, \code{tail} and \code{head}, \code{ego} and \code{alter}), or else its first two. They are labels, and
-\code{nodes} adds isolates and attributes. Labels that differ only in case or spaces are different
-nodes, with a warning. A data frame of numbers is read as a matrix if it is binary, has a name
+\code{nodes} adds isolates and attributes. Labels that differ only in case are different nodes, with
+a warning. A data frame of numbers is read as a matrix if it is binary, has a name
 for each row, or has zeros in most of four or more columns. \code{as.matrix()} removes any doubt.
 
 Loops, repeated edges and weights other than 0 and 1 are errors unless \code{simplify = TRUE} or the
 ties are valued. A direction that does not suit the model is always an error. A symmetric matrix
 under a directed model has only mutual ties.
+
+If the edges have a numeric attribute that may hold the ties, and it is unclear whether it does,
+the call stops. \code{counts} then settles it: give the attribute's name, or \code{FALSE} to ignore it.
 
 \code{structural_zeros} names the ties that cannot occur, as a logical matrix or as a data frame of
 pairs. In a directed graph it forbids only the direction given. A missing tie (\code{NA}) is an error
@@ -114,25 +119,32 @@ unless it is listed there or \code{na = "drop"}, which leave it out of the fit a
 \section{Valued ties}{
 With \code{valued = TRUE}, ties are Poisson counts, degrees are their sums, and a graph of the fiber
 has a probability in proportion to \code{1 / prod(factorial(count))}, as a table has. The counts are
-the entries of a matrix, or the edges' attribute \code{weight} or \code{Freq}, or the one named in
-\code{counts}. Repeated edges add up. Fractional weights are an error, and loops are held fixed.
+the entries of a matrix, or the edges' attribute \code{weight}, \code{Freq}, \code{count} or \code{n}, or the one
+named in \code{counts}. Repeated edges add up. Fractional weights are an error, and loops are held
+fixed.
 
 A walk moves one unit of a count at a time, so its time grows with their total. For large counts
 on few nodes, \code{\link[=model_quasi_independence]{model_quasi_independence()}} is the same model as directed ties with both degrees.
 }
 
 \section{Unknown blocks}{
-\code{model_blocks(k = 3)} draws the labels of three blocks from their posterior, and averages the
-p-value over them (Karwa and others). \strong{That test is approximate}, and tends to be conservative.
-Its result has \code{blocks}, each node's most probable block, and \code{block_probabilities}, a matrix of
-nodes by blocks. A two-mode graph gets \code{k} blocks of each kind of node. To ask whether \code{k} is
-enough, use the statistic \code{"triangles"}: Pearson's has almost no power against that.
+\code{model_blocks(k = 3)} asks whether three blocks are enough, when you do not know which node is in
+which. It draws the nodes' labels from their posterior, and averages the exact p-value over those
+draws (Karwa and others 2024). \strong{That test is approximate.} A two-mode graph gets \code{k} blocks of
+each kind of node.
 
-In that posterior no block is empty, and their shares of the nodes have a flat prior. Without
-degrees, each pair of blocks has a uniform probability of a tie. With degrees, it treats ties as
-Poisson counts (Karrer and Newman 2011), and corrects that likelihood for their smaller variance.
-The sampler explores the best mode that a search finds, so the probabilities understate the doubt
-when quite different labels fit as well.
+The default statistic is \code{"spectral"}, which sees a missing block whether its nodes seek or avoid
+each other, and errs towards not rejecting. Other statistics are less suited. Pearson's has almost
+no power against too few blocks. \code{"triangles"} sees only blocks that keep to themselves, and rejects
+the right \code{k} too often when the blocks are too weak to be found.
+
+The result has \code{blocks}, each node's most probable block, and \code{block_probabilities}, a matrix of
+nodes by blocks. Those probabilities describe the best grouping that a search finds, and not other
+groupings that may fit as well.
+
+In the posterior no block is empty, and their shares of the nodes have a flat prior. Without
+degrees, each pair of blocks has a uniform probability of a tie. With degrees, ties are treated as
+Poisson counts (Karrer and Newman 2011), with a correction for their smaller variance.
 }
 
 \section{Limits}{
@@ -169,8 +181,9 @@ distributions for directed graphs. \emph{Journal of the American Statistical Ass
 Gross, E., Petrović, S. and Stasi, D. (2017). Goodness of fit for log-linear network models:
 dynamic Markov bases using hypergraphs. \doi{10.1007/s10463-016-0560-2}
 
-Karwa, V. and others. Monte Carlo goodness-of-fit tests for degree corrected and related
-stochastic blockmodels. arXiv:1612.06040.
+Karwa, V. and others (2024). Monte Carlo goodness-of-fit tests for degree corrected and related
+stochastic blockmodels. \emph{Journal of the Royal Statistical Society B}.
+\doi{10.1093/jrsssb/qkad084}
 
 Karrer, B. and Newman, M. E. J. (2011). Stochastic blockmodels and community structure in
 networks. \emph{Physical Review E} 83, 016107.
@@ -183,6 +196,7 @@ Other exact tests:
 \code{\link{fiber_null}()},
 \code{\link{fiber_sample}()},
 \code{\link{fiber_size}()},
+\code{\link{fiber_table}()},
 \code{\link{fiber_test_by}()},
 \code{\link{fiber_test}()},
 \code{\link{fitted.fiber_test}()},

@@ -4,7 +4,12 @@
 \alias{network_statistics}
 \title{Statistics and fits of network models}
 \description{
-The built-in values of \code{statistic} in \code{\link[=fiber_test]{fiber_test()}}, for the models of \code{\link[=model_network]{model_network()}}.
+The built-in values of \code{statistic} in \code{\link[=fiber_test]{fiber_test()}}, for the models of \code{\link[=model_network]{model_network()}}. The
+column \code{measure} of a result names the statistic that was used.
+}
+\details{
+The assortativity, \code{"triad_census"} and \code{"cooccurrence"} are two-sided unless \code{alternative} is
+given. The others look at the upper tail.
 }
 \section{Goodness of fit}{
 \itemize{
@@ -14,22 +19,27 @@ valued ties it runs over the counts. States that are fitted as 0 are left out.
 \item \code{"degree_pearson"} runs over each node's number of ties to each block, in each direction. Each
 is expected in proportion to the node's possible partners there, so it finds unequal degrees.
 For blocks without degrees, \code{"pearson"} stands for this.
+\item \code{"spectral"} looks for groups of nodes that the model lacks (Lei 2016). It is the largest singular
+value of the observed less the expected adjacency matrix, after each row and column is divided by
+the square root of its expected total plus the mean of such totals. With \code{k} estimated blocks,
+the data's value is held to singular value \code{k + 1} of the adjacency matrix, scaled alike, so
+that doubt about the labels is not taken for a missing block.
 \item \code{"deviance"} is twice the log likelihood ratio of the larger model \code{against}, which must fix
 everything that \code{model} does. That model is refitted to the draws, which is slow when it has a
 parameter per node; ask for fewer \code{draws} then. Valued ties need no \code{against}.
 \item \code{"probability"} is minus the log of a valued graph's probability under the fit.
 }
 
-The default is \code{"pearson"}. That is the same on the whole fiber when the model fixes only the
-number of ties, the dyad census or one of the two degrees, and for a regular graph. There
-\code{model_network()} takes \code{"degree_pearson"} if a degree is free, and otherwise \code{"triangles"}, or
-\code{"c_score"} for two modes. The column \code{measure} of the result names it.
+The default is \code{"pearson"}, or \code{"spectral"} when the blocks are estimated. But Pearson's statistic
+is the same on the whole fiber of a regular graph, and when the model fixes only the number of ties,
+the dyad census or one of the two degrees. The default is then \code{"degree_pearson"} if a degree is
+free, and otherwise \code{"triangles"}, or \code{"c_score"} for two modes.
 
 No chi-squared approximation is given, since each row of the table holds one observation.
 }
 
 \section{Structure}{
-Except in the assortativity, a valued tie counts as one.
+Except in \code{"same"} and the assortativity, a valued tie counts as one.
 \itemize{
 \item \code{"mutual"} counts the mutual dyads.
 \item \code{"triangles"} counts the triples of nodes whose three dyads all have a tie, in any direction.
@@ -37,10 +47,17 @@ Except in the assortativity, a valued tie counts as one.
 \code{"triad_021D"}, \code{"triad_021U"}, \code{"triad_021C"}, \code{"triad_111D"}, \code{"triad_111U"},
 \code{"triad_030T"}, \code{"triad_030C"}, \code{"triad_201"}, \code{"triad_120D"}, \code{"triad_120U"},
 \code{"triad_120C"}, \code{"triad_210"} and \code{"triad_300"}, which can also be named singly.
+\item \code{"shared_partners"} measures transitivity as ergm's \code{gwesp} does (Hunter 2007). A partner of a
+tie from i to j is a node k with ties from i to k and from k to j. Each tie adds 1 for its first
+partner, 1/2 for its second, 1/4 for its third and so on, so one dense cluster counts for less
+than among the triangles. \code{"shared_partners[0.25]"} sets the decay \eqn{a}, under which each
+further partner adds \eqn{1 - e^{-a}} times as much as the last. The default is \eqn{\log 2}.
+\item \code{"same[team]"} measures homophily as ergm's \code{nodematch} does. It counts the ties whose ends have
+the same value of the node attribute \code{team}.
 \item \code{"assortativity[age]"} says how alike the ends of ties are in the node attribute \code{age} (Newman
 2003). For numbers it is their correlation. For text, factors and logical values it is the
 share of ties within a category, scaled to be 0 by chance and at most 1. It is 0 where the ends
-do not vary. If the nodes have only one attribute, \code{"assortativity"} is enough.
+do not vary. If the nodes have only one attribute, \code{"same"} or \code{"assortativity"} is enough.
 }
 }
 
@@ -52,8 +69,8 @@ transpose them for pairs of species.
 row's total and \eqn{s} the number of columns that the two share (Stone and Roberts 1990).
 \item \code{"nodf"} is the nestedness of Almeida-Neto and others (2008), from 0 to 100, with the rows and
 columns sorted by their totals.
-\item \code{"cooccurrence"} stands for \eqn{s} of each pair of rows, for up to 50,000 pairs. It is
-two-sided unless \code{alternative} is given, and \code{p.adjusted} allows for all the pairs.
+\item \code{"cooccurrence"} stands for \eqn{s} of each pair of rows, for up to 50,000 pairs.
+\code{p.adjusted} allows for all the pairs.
 }
 }
 
@@ -68,9 +85,10 @@ Valued ties have a column of counts for each direction.
 probability \code{.fitted}, and \code{.resid}, the root of the dyad's share of Pearson's sum over dyads,
 which is negative when the dyad has fewer ties than expected. Valued ties have a row for each
 direction, with the count \code{.observed} in place of \code{state}.
-\item \code{coef()} returns log odds, or log means of valued ties. The effects on degrees sum to 0 within
-each block, and are infinite for a node with no tie of that kind. When the estimate lies on the
-boundary for any other reason, as when a node is tied to all others, all are \code{NA}.
+\item \code{coef()} returns log odds, or log means of valued ties. A node with no tie of some kind has an
+effect of minus infinity. Any other coefficient that the data do not identify is \code{NA}, such as
+the effect of a node that is tied to all others. Within each block, the effects on degrees that
+are identified sum to 0.
 \item \code{plot(test, type = "residuals", dyads = 10)} marks that many dyads with the largest residuals
 on the graph. Of a graph with over 100 nodes it draws those dyads' surroundings.
 }
@@ -93,6 +111,12 @@ Almeida-Neto, M., Guimarães, P., Guimarães, P. R., Loyola, R. D. and Ulrich, W
 Fienberg, S. E. and Wasserman, S. (1981). Categorical data analysis of single sociometric
 relations. \emph{Sociological Methodology} 12, 156-192.
 
+Hunter, D. R. (2007). Curved exponential family models for social networks. \emph{Social Networks} 29,
+216-230.
+
+Lei, J. (2016). A goodness-of-fit test for stochastic block models. \emph{Annals of Statistics} 44,
+401-424.
+
 Newman, M. E. J. (2003). Mixing patterns in networks. \emph{Physical Review E} 67, 026126.
 
 Stone, L. and Roberts, A. (1990). The checkerboard score and species distributions. \emph{Oecologia}
@@ -106,6 +130,7 @@ Other exact tests:
 \code{\link{fiber_null}()},
 \code{\link{fiber_sample}()},
 \code{\link{fiber_size}()},
+\code{\link{fiber_table}()},
 \code{\link{fiber_test_by}()},
 \code{\link{fiber_test}()},
 \code{\link{fitted.fiber_test}()},

@@ -5,3 +5,4 @@
 #include "fiber/graph/statistic/motifs.cpp"
 #include "fiber/graph/statistic/partners.cpp"
 #include "fiber/graph/statistic/pearson.cpp"
+#include "fiber/graph/statistic/spectral.cpp"

@@ -11,7 +11,7 @@ test_that("clear blocks are found, and give the test of the known ones", {
     for (directed in c(FALSE, TRUE)) {
       x <- planted_graph(blocks, 0.9, 0.03, directed)
       model <- function(...) model_blocks(..., degrees = degrees, directed = directed)
-      run <- function(...) fiber_test(x, model(...), draws = 2500)
+      run <- function(...) fiber_test(x, model(...), "pearson", draws = 2500)
       test <- run(k = 3)
       expect_identical(as.integer(test$blocks), blocks)
       expect_equal(unname(rowSums(test$block_probabilities)), rep(1, 30))
@@ -44,7 +44,7 @@ test_that("the p-value is the exact ones' average over the posterior of all labe
       }
     }, 1)
     model <- function(...) model_blocks(..., degrees = degrees, directed = FALSE)
-    known <- function(z) suppressWarnings(fiber_test(x, model(z)))$p.value
+    known <- function(z) suppressWarnings(fiber_test(x, model(z), "pearson"))$p.value
     exact <- vapply(labellings, known, 1)
     row <- tidy(fiber_test(x, model(k = 2), "pearson", precision = 0.01))
     expect_lt(abs(row$p.value - stats::weighted.mean(exact, posterior)), 4.5 * row$p.std.error)

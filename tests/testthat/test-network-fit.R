@@ -14,7 +14,8 @@ test_that("the fit is the extended MLE, on the facial set of a linear program", 
       expect_lt(max(abs(cells$design %*% p - net_statistics(case$graph, case))), 1e-9)
       span <- cbind(t(cells$design), outer(cells$dyad, unique(cells$dyad), "=="))[face, ]
       expect_lt(max(abs(qr.resid(qr(span), log(p[face])))), 1e-8)
-      hidden <- hidden + problem$fit$hidden_zeros
+      empty <- cells$design[net_statistics(case$graph, case) == 0, , drop = FALSE]
+      hidden <- hidden + !all(face[colSums(empty) == 0])
     }
   }
   expect_gt(hidden, 5)
@@ -65,7 +66,8 @@ test_that("parameters on the boundary are infinite or missing", {
   ring <- ring + t(ring)
   expect_identical(coef(net_quick(ring, model_beta()))[["degree[6]"]], -Inf)
   ring[6, -6] <- ring[-6, 6] <- 1L
-  expect_true(all(is.na(coef(net_quick(ring, model_beta())))))
+  effects <- coef(net_quick(ring, model_beta()))
+  expect_equal(unname(effects), c(0, rep(0, 5), NA))
 })
 
 test_that("residuals and augment() add up to Pearson's statistic", {

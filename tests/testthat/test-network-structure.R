@@ -3,7 +3,7 @@ random_ties <- function(size, density, directed) {
   if (directed) x else x * upper.tri(x) + t(x * upper.tri(x))
 }
 
-# Hunter (2007), equation 25.
+# Hunter (2007).
 weighted_partners <- function(x, decay, directed) {
   partners <- (x %*% x)[x > 0]
   exp(decay) * sum(1 - (1 - exp(-decay))^partners) / (2 - directed)
@@ -66,4 +66,82 @@ test_that("signed statistics and vectors of counts are two-sided, and single cou
   expect_equal(p("same"), 1)
   expect_equal(p("triad_census"), p("triad_census", alternative = "two.sided"))
   expect_equal(p("triad_021C"), p("triad_021C", alternative = "greater"))
+})
+
+test_that("the spectral statistic is the largest singular value of the scaled residuals", {
+  withr::local_seed(1)
+  for (kind in rep(net_kinds, 2)) {
+    case <- net_case(kind, sample(c(6, 40), 1), zeros = stats::runif(1) < 0.5)
+    options <- list(structural_zeros = case$zeros)
+    problem <- suppressMessages(fiber_problem(case$model, case$x, options, NULL))
+    size <- length(problem$labels)
+    x <- matrix(tabulate(problem$point, size^2), size)
+    means <- matrix(network_means(problem, c(row(x)), c(col(x))), size) * (1 - diag(size))
+    nodes <- if (is.null(problem$side)) c(size, size) else table(problem$side)
+    scale <- outer(rowSums(means) + sum(x) / nodes[1], colSums(means) + sum(x) / nodes[2])
+    found <- problem_statistics(problem, "spectral", NULL)$observed
+    expect_equal(found, svd((x - means) / sqrt(scale))$d[1], tolerance = 1e-7, label = kind)
+  }
+})
+
+test_that("the default sees a block too few, whether its nodes seek or avoid each other", {
+  withr::local_seed(1)
+  blocks <- rep(1:3, each = 15)
+  for (density in list(0.05 + 0.65 * diag(3), 0.6 - 0.58 * diag(3))) {
+    x <- upper.tri(diag(45)) & stats::runif(45^2) < density[blocks, blocks]
+    test <- fiber_test(x + t(x), model_blocks(k = 2, directed = FALSE), draws = 500)
+    expect_lt(test$p.value, 0.02)
+  }
+})
+
+test_that("the default statistic varies on the fiber of a regular graph", {
+  triangles <- kronecker(diag(2), 1 - diag(3))
+  expect_equal(fiber_test(triangles, model_beta())$p.value, 10 / 70)
+})
+
+test_that("several attributes give a block to each combination", {
+  withr::local_seed(1)
+  x <- random_ties(8, 0.5, FALSE)
+  dimnames(x) <- list(1:8, 1:8)
+  nodes <- data.frame(name = 1:8, sex = c("m", "f"), grade = rep(c(10, 9), each = 4))
+  fit <- function(blocks) net_quick(x, model_blocks(blocks, directed = FALSE), nodes = nodes)$fit
+  blocks <- fit(c("sex", "grade"))$nodes$block
+  expect_identical(levels(blocks), c("f:9", "f:10", "m:9", "m:10"))
+  expect_identical(as.character(blocks), paste0(nodes$sex, ":", nodes$grade))
+  expect_error(fit(c("sex", "age")), "no attribute \"age\"", class = "exactmarkov_error_blocks")
+})
+
+test_that("coefficients that are identified are given when others are not", {
+  withr::local_seed(1)
+  x <- random_ties(14, 0.4, TRUE)
+  x[t(x) == 1 & stats::runif(196) < 0.4] <- 1
+  coefficients <- function(x, ...) coef(net_quick(x, model_p1("constant"), ...))
+  # A node that sends to all others and receives from all tells nothing about them.
+  wider <- coefficients(rbind(cbind(x, 1), c(rep(1, 14), 0)))
+  own <- coefficients(x)
+  expect_true(all(is.finite(own)))
+  expect_equal(wider[names(own)], own, tolerance = 1e-6)
+  expect_identical(names(which(is.na(wider))), c("sender[15]", "receiver[15]"))
+  # Where every tie is returned, reciprocation has no finite estimate.
+  expect_identical(coefficients(pmax(x, t(x)))[["reciprocation"]], NA_real_)
+  # Ties that can only join two groups do not say how their effects compare.
+  is_within <- outer(1:14 > 8, 1:14 > 8, "==")
+  across <- random_ties(14, 0.5, FALSE) * !is_within
+  effects <- coef(net_quick(across, model_beta(), structural_zeros = is_within))
+  expect_true(all(!is.finite(effects[c(1, 10:15)])) && sum(is.finite(effects[2:9])) > 5)
+})
+
+test_that("with estimated blocks, the spectral statistic is held to what k blocks cannot explain", {
+  withr::local_seed(1)
+  is_held <- vapply(rep(c(FALSE, TRUE), 4), function(directed) {
+    x <- random_ties(30, 0.2, directed)
+    problem <- fiber_problem(model_blocks(k = 2, directed = directed), x, list(), NULL)
+    scale <- outer(rowSums(x) + sum(x) / 30, colSums(x) + sum(x) / 30)
+    ceiling <- svd(x / sqrt(scale))$d[3]
+    known <- problem_statistics(replace(problem, "membership", NULL), "spectral", NULL)$observed
+    found <- problem_statistics(problem, "spectral", NULL)$observed
+    expect_equal(found, min(known, ceiling), tolerance = 1e-6)
+    ceiling < known
+  }, TRUE)
+  expect_true(any(is_held))
 })

@@ -40,17 +40,20 @@ Rcpp::List cpp_network_catalogue() {
   return Rcpp::List::create(Named("recipes") = recipes, Named("triads") = triads);
 }
 
+// A test needs `fixes_pearson`, and the coefficients need `free`.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_network_fit(const Rcpp::List& core, bool judges_pearson, const Rcpp::List& session) {
+Rcpp::List cpp_network_fit(const Rcpp::List& core, bool is_for_test, const Rcpp::List& session) {
   const graph::Setting setting = graph::read_unfitted(core);
   graph::FitTable table;
   bool fixes_pearson = false;
+  std::vector<std::vector<double>> free;
   double peak = 0;
   const graph::Fit fit = exactmarkov::run_watched(session, [&](const Workers& workers) {
     workers.monitor.begin("Fitting the model", 0);
     graph::Fit result = fit_model(setting.model, setting.observed, workers.monitor);
     table = tabulate(setting.model, result);
-    fixes_pearson = judges_pearson && is_pearson_fixed(setting.model, result, workers.monitor);
+    if (!is_for_test) free = free_direction(setting.model, result, workers.monitor);
+    fixes_pearson = is_for_test && is_pearson_fixed(setting.model, result, workers.monitor);
     peak = log_peak(setting.model, result);
     result.groups = std::vector<graph::Group>();
     return result;
@@ -59,8 +62,8 @@ Rcpp::List cpp_network_fit(const Rcpp::List& core, bool judges_pearson, const Rc
       Named("class") = from_one(table.class_of), Named("classes") = static_cast<int>(table.classes),
       Named("probability") = table.probability, Named("empty_pearson") = table.empty_pearson,
       Named("parameters") = fit.parameters, Named("log_likelihood") = fit.log_likelihood,
-      Named("log_peak") = peak, Named("mle_exists") = fit.mle_exists,
-      Named("hidden_zeros") = fit.hidden_zeros, Named("fixes_pearson") = fixes_pearson);
+      Named("log_peak") = peak, Named("mle_exists") = fit.mle_exists, Named("free") = free,
+      Named("fixes_pearson") = fixes_pearson);
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -12,20 +12,36 @@
 #include <numeric>
 
 #include "fiber/graph/curvature.h"
+#include "support/random.h"
 
 namespace exactmarkov::fiber::graph {
 namespace {
 
 constexpr int kScalingRounds = 4;
 constexpr int kMaxSteps = 500;
-constexpr double kFlatGain = 1e-6;   // a Newton decrement that counts as no gain
-constexpr double kReceding = -0.5;   // a change of log probability that counts as a fall
-constexpr double kConverged = 1e-7;  // the largest change of a log probability in the last step
-constexpr double kRounding = 1e-13;  // the relative error of a fitted count
+constexpr double kFlatGain = 1e-6;    // a Newton decrement that counts as no gain
+constexpr double kReceding = -0.5;    // a change of log probability that counts as a fall
+constexpr double kConverged = 1e-7;   // the largest change of a log probability in the last step
+constexpr double kRounding = 1e-13;   // the relative error of a fitted count
+constexpr double kProjected = 1e-11;  // the relative residual of a projection
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 double dot(const Vector& x, const Vector& y) {
   return std::inner_product(x.begin(), x.end(), y.begin(), 0.0);
+}
+
+// Where counts leave out the mutual arcs, a node's mutual count stood in for them.
+std::vector<Vector> by_term(const std::vector<Span>& spans, const Vector& theta) {
+  std::vector<Vector> parameters;
+  for (const Span& span : spans) {
+    const double* const first = theta.data() + span.first;
+    Vector& values = parameters.emplace_back(first, first + span.size);
+    for (const Span& other : spans) {
+      if (!other.one_way || !span.term.mutual || !span.term.is_by_node()) continue;
+      for (Node unit = 0; unit < span.size; ++unit) values[unit] -= theta[other.at(unit, unit, 0)];
+    }
+  }
+  return parameters;
 }
 
 class Fitter {
@@ -49,7 +65,10 @@ class Fitter {
     for (int steps = 1; !take_step(); ++steps) {
       if (steps == kMaxSteps) throw LimitError("The model's fit did not converge on this graph.");
     }
-    report_parameters();
+    for (std::size_t at = 0; at < theta_.size(); ++at) {
+      if (observed_[at] == 0) theta_[at] = -kInfinity;
+    }
+    fit_.parameters = by_term(design_.counts().spans(), theta_);
   }
 
  private:
@@ -131,7 +150,6 @@ class Fitter {
         if (is_flat && change[state] < kReceding) {
           group.states &= ~(1U << state);
           fit_.mle_exists = false;
-          fit_.hidden_zeros = true;
         }
       }
     }
@@ -141,23 +159,6 @@ class Fitter {
     for (std::size_t i = 0; i < step.size(); ++i) theta_[i] += length * step[i];
     evaluate();
     return std::max(rise, -fall) < kConverged;
-  }
-
-  // Where counts leave out the mutual arcs, a node's mutual count stood in for them.
-  void report_parameters() {
-    for (std::size_t at = 0; at < theta_.size(); ++at) {
-      if (observed_[at] == 0) theta_[at] = -kInfinity;
-    }
-    const std::vector<Span>& spans = design_.counts().spans();
-    for (const Span& span : spans) {
-      const double* const first = theta_.data() + span.first;
-      Vector& values = fit_.parameters.emplace_back(first, first + span.size);
-      for (const Span& other : spans) {
-        if (!other.one_way || !span.term.mutual || !span.term.is_by_node()) continue;
-        for (Node unit = 0; unit < span.size; ++unit)
-          values[unit] -= theta_[other.at(unit, unit, 0)];
-      }
-    }
   }
 
   Design design_;
@@ -176,6 +177,30 @@ Fit fit_model(const Model& model, const Graph& graph, const Monitor& monitor) {
   fit.groups = group_dyads(model, fit.classes);
   Fitter(model, graph, fit, monitor).run();
   return fit;
+}
+
+// Takes from a random vector the part that the curvature sees. Any weights on the possible states
+// give the curvature the same null space, and equal ones make it best conditioned.
+std::vector<Vector> free_direction(const Model& model, const Fit& fit, const Monitor& monitor) {
+  std::vector<Group> groups = fit.groups;
+  for (Group& group : groups) {
+    const double weight = model.valued ? 1 : 1.0 / __builtin_popcount(group.states);
+    for (State state = 0; state < kStates; ++state) {
+      group.probability[state] = contains(group.states, state) ? weight : 0;
+    }
+  }
+  const Design design(model, fit.classes.block);
+  const Curvature curvature{design, groups, model.valued, monitor};
+  const Vector diagonal = curvature.rough_diagonal();
+  Random random(0, 0);
+  Vector direction(diagonal.size());
+  for (double& entry : direction) entry = random.uniform();
+  const Vector seen = curvature.solve(diagonal, curvature.times(direction), kProjected);
+  for (std::size_t at = 0; at < seen.size(); ++at) {
+    direction[at] =
+        diagonal[at] > 0 ? direction[at] - seen[at] : std::numeric_limits<double>::quiet_NaN();
+  }
+  return by_term(design.counts().spans(), direction);
 }
 
 }  // namespace exactmarkov::fiber::graph

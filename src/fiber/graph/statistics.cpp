@@ -34,9 +34,9 @@ const Recipe& find_recipe(const std::string& name, const Setting& setting) {
 
 const std::vector<const Recipe*>& recipes() {
   static const std::vector<const Recipe*> list = {
-      &kPearson,       &kDegreePearson, &kDeviance,      &kProbability, &kMutualDyads,
-      &kTriangles,     &kTriadCensus,   &kCScore,        &kNodf,        &kCooccurrence,
-      &kAssortativity, &kSame,          &kSharedPartners};
+      &kPearson,       &kDegreePearson, &kDeviance,       &kProbability, &kMutualDyads,
+      &kTriangles,     &kTriadCensus,   &kCScore,         &kNodf,        &kCooccurrence,
+      &kAssortativity, &kSame,          &kSharedPartners, &kSpectral};
   return list;
 }
 

@@ -93,6 +93,6 @@ double one_pass(const Setting& setting);
 std::size_t read_position(const Detail& detail, std::size_t at, std::size_t size);
 
 extern const Recipe kPearson, kDegreePearson, kDeviance, kProbability, kMutualDyads, kTriangles,
-    kTriadCensus, kCScore, kNodf, kCooccurrence, kAssortativity, kSame, kSharedPartners;
+    kTriadCensus, kCScore, kNodf, kCooccurrence, kAssortativity, kSame, kSharedPartners, kSpectral;
 
 }  // namespace exactmarkov::fiber::graph
