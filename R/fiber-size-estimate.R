@@ -2,12 +2,17 @@
 
 count_runs <- 100L
 
+# With a smaller effective sample size, 95% intervals were found to cover 67% to 89% of the time.
+count_least_ess <- 50
+
 count_estimate <- function(equations, control) {
   run <- function(equations, runs, particles) {
+    began <- elapsed_seconds()
     found <- run_core(cpp_count_estimate, equations, runs, particles, draw_seed(),
       threads = control$threads, progress = control$progress, call = control$call
     )
-    c(count_pool(found$logs), list(particles = particles, cost = found$work / runs / particles))
+    each <- list(cost = found$work, seconds = elapsed_seconds() - began)
+    c(count_pool(found$logs), particles = particles, lapply(each, `/`, runs * particles))
   }
   work <- count_work[["estimate"]] * control$effort
   pilot <- count_pilot(equations, run, work / 8)
@@ -17,12 +22,21 @@ count_estimate <- function(equations, control) {
   stage <- pilot
   repeat {
     wanted <- stage$particles * 1.3 * stage$spread / count_runs / min(control$precision, 0.03)^2
-    stage <- run(pilot$equations, count_runs, min(most, max(pilot$particles, ceiling(wanted))))
-    if (stage$relative_error <= 1.5 * control$precision || stage$particles > most / 2) {
+    wanted <- min(most, max(pilot$particles, ceiling(wanted)))
+    # Half of the time is kept in hand, since a stage that is stopped gives nothing.
+    timely <- max(1, floor(time_left() / 2 / count_runs / stage$seconds))
+    stage <- run(pilot$equations, count_runs, min(wanted, timely))
+    is_precise <- stage$relative_error <= 1.5 * control$precision
+    if (is_precise || stage$particles > most / 2 || timely < wanted) {
       break
     }
   }
-  count_check_trust(stage, control)
+  is_late <- timely < wanted && !is_precise
+  count_check_trust(stage, if (is_late) "time_limit" else "effort", control$call)
+  if (is_late) {
+    raise_warning("time_limit", "The standard error is {signif(100 * stage$relative_error, 2)}%,
+                                 since {.arg time_limit} cut the estimate short.")
+  }
   stage
 }
 
@@ -65,18 +79,24 @@ count_orders <- function(keys) {
   unique(list(by(keys, -1), by(keys, 1), by(rev(keys), -1), by(rev(keys), 1), given))
 }
 
-count_check_trust <- function(stage, control) {
-  if (stage$effective == 0) {
-    raise_error("limit", c(
-      "The size cannot be estimated: no draw could be completed to a member of the fiber.",
-      i = "Raise {.arg effort}."
-    ), control$call)
+# `limit` names the argument that held the estimate back. By Markov's inequality, an unbiased
+# estimate is 20 times too large at most one time in 20, however heavy its tail.
+count_check_trust <- function(stage, limit, call) {
+  if (stage$effective >= count_least_ess) {
+    return(invisible())
   }
-  if (stage$effective < count_runs / 2) {
-    raise_warning("estimate", c(
-      "The estimate and its standard error cannot be trusted, and are probably too small.",
-      x = "The weights are heavy-tailed: {count_runs} runs count as {round(stage$effective, 1)}.",
-      i = "Raise {.arg effort}."
-    ))
-  }
+  raise_error(c(if (limit == "time_limit") limit, "estimate", "limit"), c(
+    "The size cannot be estimated reliably.",
+    if (stage$effective == 0) {
+      c(x = "No draw could be completed to a member of the fiber.")
+    } else {
+      c(
+        x = "The weights are heavy-tailed: {count_runs} runs have an effective sample size of
+             {round(stage$effective, 1)}.",
+        i = "With 95% confidence, the size is at least
+             10^{floor(10 * max(0, stage$log / log(10) - log10(20))) / 10}."
+      )
+    },
+    i = "Raise {.arg {limit}}."
+  ), call)
 }

@@ -10,8 +10,8 @@
 #' fiber is counted cell by cell, which reaches fewer.
 #'
 #' The estimate is unbiased. It is the mean of 100 independent runs of sequential importance
-#' sampling, whose spread gives the standard error. If a few runs carry most of the weight, both are
-#' probably too small, and a warning says so. `vignette("counting")` has the methods.
+#' sampling, whose spread gives the standard error. If a few runs carry most of the weight, both would
+#' probably be too small, so it stops with an error. `vignette("counting")` has the methods.
 #'
 #' @inheritParams fiber_test
 #' @param method A string. `"exact"` refuses a fiber that it cannot count, and `"estimate"` does not
@@ -22,6 +22,9 @@
 #' @param effort A number that multiplies the work allowed: about 10 seconds on one thread, for a
 #'   count and for an estimate. Work is counted, not timed, so results are the same on any
 #'   machine.
+#' @param time_limit A number of seconds, or `Inf`. Under `"auto"` the exact count gets half of them.
+#'   An estimate that they cut short has a larger standard error, with a warning. If there is
+#'   neither a count nor an estimate by then, that is an error.
 #' @returns A number. An exact count past 2^53 has the attribute `digits`, a string with all of
 #'   them, up to 100,000. An estimate has the attribute `std.error`, on the scale of the number.
 #' @references
@@ -44,8 +47,9 @@ fiber_size <- function(x, model, ..., counts = NULL, structural_zeros = NULL, up
                        nodes = NULL, simplify = FALSE, progress = interactive(),
                        method = c("auto", "exact", "estimate"), log = FALSE,
                        relative_precision = 0.01, effort = 1, na = c("fail", "drop"),
-                       threads = NULL) {
+                       threads = NULL, time_limit = 600) {
   rlang::check_dots_empty()
+  local_time_limit(time_limit)
   method <- rlang::arg_match(method)
   na <- rlang::arg_match(na)
   check_flag(log)
@@ -53,7 +57,7 @@ fiber_size <- function(x, model, ..., counts = NULL, structural_zeros = NULL, up
   check_number(effort, above = 0, max = 1e6)
   control <- fiber_control(1, threads, progress, current_env())
   control[c("precision", "effort")] <- list(relative_precision, effort)
-  size <- count_fiber(fiber_prepare(x, model, control), method, control)
+  size <- within_time_limit(count_fiber(fiber_prepare(x, model, control), method, control))
   count_as_number(size, log)
 }
 
@@ -70,17 +74,14 @@ count_fiber <- function(problem, method, control) {
   if (method == "estimate" && length(equations$point) > 0) {
     return(count_estimate(equations, control))
   }
-  size <- run_core(
-    cpp_count_exact, equations, count_work[["exact"]] * control$effort,
-    resolve_memory(NULL, control$call),
-    threads = control$threads, progress = control$progress, call = control$call
-  )
+  size <- if (method == "auto") {
+    count_in_half_the_time(count_exactly(problem, equations, control))
+  } else {
+    count_exactly(problem, equations, control)
+  }
+  size <- size %||% list(value = 1, log = 0, open = seq_along(equations$point))
   if (length(size$open) == 0) {
     return(size)
-  }
-  listed <- if (problem$unit == "graph") count_by_listing(problem, control)
-  if (!is.null(listed)) {
-    return(listed)
   }
   if (method == "exact") {
     raise_error("limit", c(
@@ -90,10 +91,27 @@ count_fiber <- function(problem, method, control) {
     ), control$call)
   }
   rest <- count_estimate(count_on_cells(equations, sort(size$open)), control)
-  raise_message("estimate", "The fiber is too large to count exactly, so its size is an estimate,
+  raise_message("estimate", "The fiber takes too long to count exactly, so its size is an estimate,
                              with a standard error of {signif(100 * rest$relative_error, 2)}%.")
   rest[c("value", "log")] <- list(size$value * rest$value, size$log + rest$log)
   rest
+}
+
+# The size of the parts that could be counted, with the cells of the others in `open`.
+count_exactly <- function(problem, equations, control) {
+  size <- run_core(
+    cpp_count_exact, equations, count_work[["exact"]] * control$effort,
+    resolve_memory(NULL, control$call),
+    threads = control$threads, progress = control$progress, call = control$call
+  )
+  listed <- if (length(size$open) > 0 && problem$unit == "graph") count_by_listing(problem, control)
+  listed %||% size
+}
+
+# NULL if `code` takes longer, which leaves the other half for an estimate.
+count_in_half_the_time <- function(code) {
+  rlang::local_bindings(deadline = elapsed_seconds() + time_left() / 2, .env = clock)
+  until_time_limit(code)
 }
 
 count_choices <- function(choices, control) {

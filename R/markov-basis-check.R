@@ -71,11 +71,7 @@ toric_match_cells <- function(names, cells, n, call) {
     return(seq_len(n))
   }
   places <- match(names, cells)
-  if (all(is.na(places))) {
-    raise_warning("names", c(
-      "The moves and the model have no name of a cell in common, so cells are matched by position.",
-      i = "The first is {.val {names[1]}} in the moves and {.val {cells[1]}} in the model."
-    ))
+  if (all(is.na(places)) && (table_is_numbering(names) || table_is_numbering(cells))) {
     return(seq_len(n))
   }
   faulty <- names[is.na(places) | duplicated(places)]

@@ -68,6 +68,7 @@ tidy.exactmarkov_moves <- function(x, ...) {
 #' @rdname moves
 #' @export
 summary.exactmarkov_moves <- function(object, ...) {
+  rlang::check_dots_empty()
   entries <- check_format_version(object)$entries
   sides <- rowsum(cbind(pmax(entries$change, 0), pmax(-entries$change, 0)), entries$move)
   # A move of zeros has no entries.

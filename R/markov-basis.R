@@ -87,8 +87,11 @@ graver_basis <- function(A, ..., time_limit = 600, memory = NULL, threads = NULL
 
 #' @rdname markov_basis
 #' @export
-lattice_basis <- function(A) {
+lattice_basis <- function(A, ..., time_limit = 600, memory = NULL) {
+  rlang::check_dots_empty()
   a <- toric_design(A)
-  moves <- toric_kernel(a)
+  moves <- toric_run(cpp_toric_kernel, a, rep(1, ncol(a)),
+    time_limit = time_limit, memory = memory, threads = 1, progress = FALSE
+  )
   new_moves(toric_entries(moves), ncol(a), colnames(a), "lattice_basis")
 }

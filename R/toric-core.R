@@ -1,8 +1,8 @@
 # The C++ core's routines, for matrices that are already checked. Moves are the columns of an
 # integer matrix.
 
-toric_limits <- function(seconds = Inf, bytes = resolve_memory(NULL), work = Inf) {
-  list(seconds = seconds, bytes = bytes, work = work)
+toric_limits <- function(bytes = resolve_memory(NULL), work = Inf) {
+  list(bytes = bytes, work = work)
 }
 
 # A basis of the integer kernel of `a`, LLL-reduced with cell i multiplied by `scale[i]` > 0.
@@ -18,15 +18,16 @@ toric_grading <- function(a, call = caller_env()) {
   run_core(cpp_toric_grading, a, toric_limits(), call = call)
 }
 
-# The entries (see `new_moves()`) that `binding` gives for `a` and `...`, within the user's limits.
+# What `binding` gives for `a` and `...`, within the user's limits.
 toric_run <- function(binding, a, ..., time_limit, memory, threads, progress, call = caller_env()) {
-  limits <- toric_user_limits(time_limit, memory, call)
+  local_time_limit(time_limit, call)
+  limits <- toric_limits(resolve_memory(memory, call))
   threads <- resolve_threads(threads, call)
   check_flag(progress, call = call)
-  toric_with_advice(
-    run_core(binding, a, ..., limits, threads = threads, progress = progress, call = call),
-    limits, call
-  )
+  run <- function() {
+    run_core(binding, a, ..., limits, threads = threads, progress = progress, call = call)
+  }
+  toric_with_advice(within_time_limit(run()), limits, call)
 }
 
 # A minimal Markov basis, or NULL if it takes more than `effort` (in units of about a nanosecond),
@@ -35,7 +36,9 @@ toric_try_basis <- function(a, effort, threads = 1L, call = caller_env()) {
   limits <- toric_limits(bytes = 1e9, work = effort)
   found <- tryCatch(
     run_core(cpp_toric_markov, a, limits, threads = threads, call = call),
-    exactmarkov_error_limit = function(error) NULL
+    exactmarkov_error_limit = function(error) {
+      if (inherits(error, "exactmarkov_error_time_limit")) stop(error)
+    }
   )
   if (!is.null(found) && 4 * ncol(a) * found$n <= min(effort, 1e9)) {
     toric_dense(found, ncol(a))

@@ -9,8 +9,8 @@ toric_max_file_bytes <- 1e8
 #' Numbers may be separated by any spaces, tabs and line ends. Text after the last entry, such as
 #' the names of the columns, is skipped with a warning. Too few entries, too many, and anything else
 #' that is not a whole number are errors that name the line. A file may have at most 100 MB, and an
-#' entry a size of at most 2,147,483,647. Lines that do not fit the header, as when its two numbers
-#' are swapped, get a warning and are read as 4ti2 reads them.
+#' entry a size of at most 2,147,483,647. A row may take several lines, and all entries may share
+#' one. Other lines that do not fit the header, as when its two numbers are swapped, are an error.
 #'
 #' The format has no names, so they are not written. A failed write leaves an existing file as it
 #' was.
@@ -116,7 +116,16 @@ toric_check_text <- function(text, path, call = caller_env()) {
       if (!is.null(ragged)) "This line has {text$counts[line]}."
     )
   }
-  toric_warn_text(text, path, size, line_of(2))
+  if (!is.null(ragged) && !toric_is_wrapped(text$counts, line_of(2), size)) {
+    fail(
+      ragged, "It has {text$counts[line]} entr{?y/ies}, but the header says {size[1]} row{?s} of
+               {size[2]}.", "The header has the number of rows, and then that of columns."
+    )
+  }
+  if (!is.null(word)) {
+    raise_warning("file", "Skipped the text after the last entry of {.file {path}}, from line
+                           {length(text$counts)} on.")
+  }
   size
 }
 
@@ -126,29 +135,12 @@ toric_ragged_line <- function(counts, header, columns) {
   if (length(lines) > 0) lines[1]
 }
 
-# Whether lines that are not rows are pieces of rows. As many lines as the header has columns, or as
-# it has rows, are more likely rows themselves.
+# Whether lines that are not rows are pieces of rows, or one line has them all. As many lines as the
+# header has columns, or as it has rows, are more likely rows themselves.
 toric_is_wrapped <- function(counts, header, size) {
   ends <- cumsum(counts) - 2
   lines <- counts[counts > 0 & seq_along(counts) > header]
   is_swapped <- length(lines) == size[2] && all(lines == size[1])
-  !is_swapped && length(lines) != size[1] && all((size[2] * seq_len(size[1])) %in% ends)
-}
-
-# 4ti2 reads such files, but they may be damaged.
-toric_warn_text <- function(text, path, size, header) {
-  if (!is.null(text$word)) {
-    raise_warning("file", paste(
-      "Skipped the text after the last entry of {.file {path}},",
-      "from line {length(text$counts)} on."
-    ))
-  }
-  ragged <- toric_ragged_line(text$counts, header, size[2])
-  if (!is.null(ragged) && !toric_is_wrapped(text$counts, header, size)) {
-    raise_warning("file", c(
-      "Line {ragged} of {.file {path}} has {text$counts[ragged]} entr{?y/ies}, not {size[2]}.",
-      i = "The header says {size[1]} row{?s} of {size[2]}, and those were filled in the order of the
-           entries, whatever line they are on."
-    ))
-  }
+  is_pieces <- length(lines) != size[1] && all((size[2] * seq_len(size[1])) %in% ends)
+  !is_swapped && (is_pieces || length(lines) == 1)
 }

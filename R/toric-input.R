@@ -85,39 +85,36 @@ toric_design <- function(x, arg = caller_arg(x), call = caller_env()) {
   if (ncol(a) == 0) {
     raise_error("input", "{.arg {arg}} has no columns. It needs one for each cell.", call)
   }
-  toric_question_design(x, arg)
+  toric_question_design(x, arg, call)
   a
 }
 
 # Any matrix has a basis, so these mistakes would give one too.
-toric_question_design <- function(x, arg) {
-  if (!is.null(attr(x, "assign"))) {
-    raise_warning("design", c(
-      "{.arg {arg}} comes from {.fn model.matrix}, which has a row for each cell.",
-      i = "Its columns were taken as the cells. You probably want {.code t({arg})}."
-    ))
-  } else if (inherits(x, c("table", "ftable")) && any(unclass(x) > 1)) {
-    raise_warning("design", c(
-      "{.arg {arg}} is a table of counts, and was taken as the matrix of a model.",
-      i = "For a model of that table, pass {.code design_matrix(table, model)}."
-    ))
+toric_question_design <- function(x, arg, call) {
+  if (length(attr(x, "assign")) == ncol(x)) {
+    raise_error("design", c(
+      "{.arg {arg}} comes from {.fn model.matrix}, which has a row for each cell, not a column.",
+      i = "Pass {.code t({arg})}. If its columns are the cells, pass {.code {arg}[, ]}."
+    ), call)
   }
-}
-
-toric_user_limits <- function(time_limit, memory, call = caller_env()) {
-  if (!identical(time_limit, Inf)) {
-    check_number(time_limit, above = 0, call = call)
+  if (inherits(x, c("table", "ftable")) && any(unclass(x) > 1)) {
+    raise_error("design", c(
+      "{.arg {arg}} is a table of counts, not the matrix of a model.",
+      i = "For a model of that table, pass {.code design_matrix(table, model)}. If it is the matrix
+           of a model, pass {.code unclass({arg})}."
+    ), call)
   }
-  toric_limits(seconds = time_limit, bytes = resolve_memory(memory, call))
 }
 
 # Adds the ways out to an error that says a limit was met.
 toric_with_advice <- function(code, limits, call = caller_env()) {
   tryCatch(code, exactmarkov_error_limit = function(error) {
-    raise_error("limit", c(
-      "{conditionMessage(error)}",
-      i = if (!grepl("integers", conditionMessage(error), fixed = TRUE)) {
-        "{.arg time_limit} is {limits$seconds} s; {.arg memory} is {format_bytes(limits$bytes)}."
+    is_late <- inherits(error, "exactmarkov_error_time_limit")
+    raise_error(c(if (is_late) "time_limit", "limit"), c(
+      if (is_late) "The computation did not finish within {.arg time_limit}.",
+      if (!is_late) "{conditionMessage(error)}",
+      i = if (grepl("`memory`", conditionMessage(error), fixed = TRUE)) {
+        "{.arg memory} is {format_bytes(limits$bytes)}."
       },
       i = "Bases grow very fast with the number of cells and the size of the entries.",
       i = "To test a table, use {.fn fiber_test}: it needs no basis."

@@ -19,7 +19,8 @@ fiber_size(
   relative_precision = 0.01,
   effort = 1,
   na = c("fail", "drop"),
-  threads = NULL
+  threads = NULL,
+  time_limit = 600
 )
 }
 \arguments{
@@ -65,6 +66,10 @@ always dropped with a message.}
 
 \item{threads}{A whole number. \code{NULL} reads option \code{exactmarkov.threads}, then \code{Ncpus}, then
 uses 2.}
+
+\item{time_limit}{A number of seconds, or \code{Inf}. Under \code{"auto"} the exact count gets half of them.
+An estimate that they cut short has a larger standard error, with a warning. If there is
+neither a count nor an estimate by then, that is an error.}
 }
 \value{
 A number. An exact count past 2^53 has the attribute \code{digits}, a string with all of
@@ -81,8 +86,8 @@ Strata that share no statistic are counted apart. Two-way tables, with counts or
 fiber is counted cell by cell, which reaches fewer.
 
 The estimate is unbiased. It is the mean of 100 independent runs of sequential importance
-sampling, whose spread gives the standard error. If a few runs carry most of the weight, both are
-probably too small, and a warning says so. \code{vignette("counting")} has the methods.
+sampling, whose spread gives the standard error. If a few runs carry most of the weight, both would
+probably be too small, so it stops with an error. \code{vignette("counting")} has the methods.
 }
 \examples{
 fiber_size(matrix(c(3, 1, 1, 3), 2), list(1, 2))
@@ -107,6 +112,7 @@ Other exact tests:
 \code{\link{fiber_glm}()},
 \code{\link{fiber_null}()},
 \code{\link{fiber_sample}()},
+\code{\link{fiber_table}()},
 \code{\link{fiber_test_by}()},
 \code{\link{fiber_test}()},
 \code{\link{fitted.fiber_test}()},

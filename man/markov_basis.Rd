@@ -24,7 +24,7 @@ graver_basis(
   progress = interactive()
 )
 
-lattice_basis(A)
+lattice_basis(A, ..., time_limit = 600, memory = NULL)
 }
 \arguments{
 \item{A}{Any matrix of whole numbers with a column for each cell, such as \code{\link[=design_matrix]{design_matrix()}}

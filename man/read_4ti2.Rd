@@ -28,8 +28,8 @@ by row. A basis has one move per row.
 Numbers may be separated by any spaces, tabs and line ends. Text after the last entry, such as
 the names of the columns, is skipped with a warning. Too few entries, too many, and anything else
 that is not a whole number are errors that name the line. A file may have at most 100 MB, and an
-entry a size of at most 2,147,483,647. Lines that do not fit the header, as when its two numbers
-are swapped, get a warning and are read as 4ti2 reads them.
+entry a size of at most 2,147,483,647. A row may take several lines, and all entries may share
+one. Other lines that do not fit the header, as when its two numbers are swapped, are an error.
 
 The format has no names, so they are not written. A failed write leaves an existing file as it
 was.

@@ -100,13 +100,22 @@ test_that("a fiber past the work allowed is refused or estimated, and says so", 
   expect_identical(suppressMessages(count(threads = 2)), size)
 })
 
-test_that("heavy-tailed weights get a warning", {
+test_that("heavy-tailed weights are refused", {
   set.seed(7)
   x <- count_graph(20, 0.3)
-  expect_warning(
+  expect_error(
     fiber_size(x, model_p1("constant"), method = "estimate", effort = 0.003), "heavy-tailed",
-    class = "exactmarkov_warning_estimate"
+    class = "exactmarkov_error_estimate"
   )
+})
+
+test_that("the time limit stops a count, and leaves time for an estimate", {
+  set.seed(1)
+  count <- function(...) fiber_size(occupationalStatus, ~., effort = 1000, ...)
+  expect_error(count(method = "exact", time_limit = 0.05), class = "exactmarkov_error_time_limit")
+  expect_message(size <- count(time_limit = 3, relative_precision = 0.1), "estimate")
+  other <- count(method = "estimate", relative_precision = 0.1)
+  expect_lt(abs(size - other), 5 * (attr(size, "std.error") + attr(other, "std.error")))
 })
 
 test_that("the core refuses equations that do not fit together", {

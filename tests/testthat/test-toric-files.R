@@ -31,8 +31,7 @@ test_that("every layout that 4ti2 reads gives the same matrix", {
 test_that("what 4ti2 reads but may be damage gets a warning with its line", {
   suspect <- c(
     "from line 5 on" = "2 3\n1 1 1\n0 -1 2\n\nx y z\n4 5\n",
-    "from line 3 on" = "2 3\n1 1 1\n0 -1 2 # doses\n",
-    "Line 2 .* has 2 entries" = "2 3\n1 1\n1 0 -1 2\n"
+    "from line 3 on" = "2 3\n1 1 1\n0 -1 2 # doses\n"
   )
   withr::local_options(cli.condition_width = Inf)
   for (k in seq_along(suspect)) {
@@ -91,13 +90,15 @@ test_that("a failed write leaves the old file whole", {
   expect_error(write_4ti2(diag(2), file.path(path, "inside")), class = "exactmarkov_error_file")
 })
 
-test_that("a header that disagrees with the lines is reported", {
+test_that("a header that disagrees with the lines is refused", {
   texts <- c(
-    "3 2\n1 1 1\n0 1 2\n", "3 1\n4 7 9\n", "1 3\n4\n7\n9\n", "3 4\n1 1 1 1 1 1\n0 1 2 3 4 5"
+    "3 2\n1 1 1\n0 1 2\n", "3 1\n4 7 9\n", "1 3\n4\n7\n9\n", "2 3\n1 1\n1 0 -1 2\n",
+    "3 4\n1 1 1 1 1 1\n0 1 2 3 4 5"
   )
   for (text in texts) {
-    expect_warning(read_4ti2(toric_file(text)), "header says", class = "exactmarkov_warning_file")
+    expect_error(read_4ti2(toric_file(text)), "header says", class = "exactmarkov_error_file")
   }
+  expect_identical(read_4ti2(toric_file("2 3\n1 1 1 0 1 2\n")), rbind(1L, 0:2))
 })
 
 test_that("a matrix in a file of moves, or the reverse, gets a message", {

@@ -15,10 +15,8 @@ test_that("names that disagree are never passed over", {
   input <- "exactmarkov_error_input"
   expect_error(is_markov_basis(named("d", "b", "c", "x"), doses), "\"x\"", class = input)
   expect_error(is_markov_basis(named("a", "a", "c", "d"), doses), "repeated", class = input)
-  expect_warning(
-    expect_true(is_markov_basis(named(1:4), doses)), "by position",
-    class = "exactmarkov_warning_names"
-  )
+  expect_true(is_markov_basis(named(1:4), doses))
+  expect_error(is_markov_basis(named("w", "x", "y", "z"), doses), "unname", class = input)
   expect_error(is_markov_basis(t(cbind(moves, 0)), doses), "t\\(moves\\)", class = input)
 })
 
@@ -48,9 +46,10 @@ test_that("a class is read by its values, or refused by name", {
 })
 
 test_that("the wrong object gets a word on what was meant", {
-  design <- "exactmarkov_warning_design"
-  expect_warning(markov_basis(model.matrix(~dose, list(dose = 0:3))), "t\\(A\\)", class = design)
-  expect_warning(lattice_basis(UCBAdmissions[, , 1] |> as.table()), "design_matrix", class = design)
+  design <- "exactmarkov_error_design"
+  expect_error(markov_basis(model.matrix(~dose, list(dose = 0:3))), "t\\(A\\)", class = design)
+  expect_error(lattice_basis(UCBAdmissions[, , 1] |> as.table()), "design_matrix", class = design)
+  expect_length(markov_basis(t(model.matrix(~dose, list(dose = 0:3)))), 3)
   expect_error(is_markov_basis(tidy(markov_basis(doses)), doses), "tidy")
   expect_error(markov_basis(c(4, 7, 9)), "rbind")
 })

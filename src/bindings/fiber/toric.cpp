@@ -84,7 +84,7 @@ toric::Moves moves_of(const Rcpp::List& entries, int columns) {
 // Returns job(budget, threads), which must not touch R.
 template <class Job>
 auto run_within(const Rcpp::List& limits, const Rcpp::List& session, Job job) {
-  const exactmarkov::Limits allowed{limits["seconds"], limits["bytes"], limits["work"]};
+  const auto allowed = exactmarkov::Limits::of_work(limits["work"], limits["bytes"]);
   return exactmarkov::run_watched(session, [&](const exactmarkov::Workers& workers) {
     exactmarkov::Budget budget(allowed, workers.monitor);
     return job(budget, workers.threads);
