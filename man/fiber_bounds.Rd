@@ -2,7 +2,7 @@
 % Please edit documentation in R/fiber-bounds.R
 \name{fiber_bounds}
 \alias{fiber_bounds}
-\title{Sharp bounds on every cell}
+\title{Sharp bounds on the cells of a table}
 \usage{
 fiber_bounds(
   x,
@@ -14,13 +14,16 @@ fiber_bounds(
   na = c("fail", "drop"),
   time_limit = 600,
   threads = NULL,
-  progress = interactive()
+  progress = interactive(),
+  margins = NULL,
+  lower = NULL
 )
 }
 \arguments{
-\item{x}{A table, array or data frame, as for \code{\link[=fiber_test]{fiber_test()}}.}
+\item{x}{A table, array or data frame, as for \code{\link[=fiber_test]{fiber_test()}}. A count of \code{NA} is suppressed.}
 
-\item{model}{A formula, a list of margins or a model for tables; see \link{table_models}.}
+\item{model}{A formula, a list of margins or a model for tables; see \link{table_models}. It says which
+statistics are published.}
 
 \item{...}{Must be empty.}
 
@@ -30,38 +33,73 @@ formula does the same.}
 \item{structural_zeros}{Cells or ties that cannot occur: a logical array shaped like the table
 or the adjacency matrix, or a data frame with a row for each.}
 
-\item{upper}{The largest count that a cell can hold: a number, or an array shaped like the
-table. Bounds restrict the fiber and leave the fitted values as they are.}
-
 \item{na}{A string. \code{"fail"} refuses the rows of a data frame that lack a value that the model
 uses. \code{"drop"} drops them, and a table's \code{NA} levels, with a message. Wholly blank rows are
 always dropped with a message.}
 
-\item{time_limit}{A number: the seconds after which to stop with an error, or \code{Inf}.}
+\item{time_limit}{A number of seconds, or \code{Inf}. Cells that are not finished by then get \code{NA}, with
+a warning. If none is finished, that is an error.}
 
 \item{threads}{A whole number. \code{NULL} reads option \code{exactmarkov.threads}, then \code{Ncpus}, then
 uses 2.}
 
 \item{progress}{A flag: show a progress bar.}
+
+\item{margins}{A list of vectors or tables: the published totals of each margin of \code{model}, in the
+model's order, with \code{NA} for a total that is suppressed. Tables that name their dimensions may
+come in any order. Without \code{x}, they are read as in \code{\link[=fiber_table]{fiber_table()}}.}
+
+\item{lower, upper}{Whole numbers: the least and the greatest count that a hidden cell may have.
+Each is one number, or an array shaped like the table.}
 }
 \value{
-A tibble of class \code{fiber_bounds}, with a row for each cell in the table's order: a
-factor for each variable, and the integers \code{observed}, \code{lower} and \code{upper}. A variable with one
-of those three names gets a suffix. The printout lists the cells whose count is disclosed.
+A tibble of class \code{fiber_bounds}, with a row for each cell in the table's order:
+\itemize{
+\item a factor for each variable, whose name gets a suffix if it is one of those below;
+\item the integers \code{observed}, \code{lower} and \code{upper}. \code{upper} is \code{Inf}, and so not an integer, for a cell
+that lies in no published total;
+\item \code{hidden}, which is \code{FALSE} for a published cell and for a structural zero.
+}
+
+The printout lists the hidden cells that are disclosed.
 }
 \description{
-The least and the greatest count that each cell has among all tables with the same sufficient
-statistics as \code{x}. This is what publishing those statistics, such as a set of margins, discloses.
+What does a publication reveal about the counts that it holds back? \code{fiber_bounds()} gives the
+least and the greatest count that each cell has among all tables that agree with what was
+published. A cell whose two bounds are equal is disclosed.
 }
-\details{
-A decomposable model with no \code{structural_zeros} or \code{upper} has a formula (Dobra and Fienberg
-2000). Any other needs integer programs, since the bounds over tables of real numbers can be too
-wide. They are solved by branch and bound, which is quick for hundreds of cells and can take very
-long for thousands. Each bound is reached by a table that was checked in whole numbers.
+\section{What was published}{
+\tabular{lll}{
+   You have \tab Call \tab Hidden cells \cr
+   the whole table, and plan to publish some margins \tab \code{fiber_bounds(x, model)} \tab all \cr
+   only the margins \tab \code{fiber_bounds(margins = )} \tab all \cr
+   a table with \code{NA} for suppressed cells, and its margins \tab \code{fiber_bounds(x, model, margins = )} \tab those that are \code{NA} \cr
+   such a table with its totals, in levels named \code{Total} or \code{Sum} \tab \code{fiber_bounds(x)} \tab those that are \code{NA} \cr
 }
+
+
+\code{lower} and \code{upper} say what a reader knows of the hidden cells beforehand. If counts from 1 to 4
+are suppressed, and no others, pass \verb{lower = 1, upper = 4}. Margins that disagree with each other
+or with the known cells are an error of class \code{exactmarkov_error_no_table}.
+}
+
+\section{Method}{
+Decomposable margins have a formula when all cells are hidden and none has a bound (Dobra and
+Fienberg 2000). Anything else needs integer programs, since the bounds over tables of real numbers
+can be too wide. They are solved by branch and bound, which is quick for hundreds of hidden cells
+and can take very long for thousands. Each bound is reached by a table that was checked in whole
+numbers.
+}
+
 \examples{
 fiber_bounds(UCBAdmissions, ~ .^2)
 fiber_bounds(Titanic, ~ .^3)
+
+# Counts from 1 to 9 are suppressed, and the totals are published.
+x <- marginSums(HairEyeColor, 1:2)
+published <- replace(x, x < 10, NA)
+bounds <- fiber_bounds(published, ~ Hair + Eye, margins = list(rowSums(x), colSums(x)))
+bounds[bounds$hidden, ]
 }
 \references{
 Dobra and Fienberg (2000), Bounds for cell entries in contingency tables given marginal totals
@@ -74,6 +112,7 @@ Other exact tests:
 \code{\link{fiber_null}()},
 \code{\link{fiber_sample}()},
 \code{\link{fiber_size}()},
+\code{\link{fiber_table}()},
 \code{\link{fiber_test_by}()},
 \code{\link{fiber_test}()},
 \code{\link{fitted.fiber_test}()},

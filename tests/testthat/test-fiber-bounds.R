@@ -46,20 +46,20 @@ test_that("the search confirms the formula on large counts, at any number of thr
 
 test_that("the rows name the cells, and the printout those that are disclosed", {
   bounds <- fiber_bounds(Titanic, ~ .^3)
-  expect_named(bounds, c("Class", "Sex", "Age", "Survived", "observed", "lower", "upper"))
+  expect_named(bounds, c(names(dimnames(Titanic)), "observed", "lower", "upper", "hidden"))
   expect_equal(as.data.frame(bounds[1:5]), as.data.frame(Titanic, responseName = "observed"))
-  expect_output(print(bounds), "pin down 32 of these 32 cells, 24 of")
+  expect_output(print(bounds), "pins down 32 of these 32 hidden cells, 24 of")
   expect_output(print(bounds), "Class=1st, Sex=Female, Age=Child, Survived=Yes: 1")
   expect_output(print(fiber_bounds(UCBAdmissions, ~ .^2)), "none of these")
   expect_output(print(bounds[1:2]), "Class")
   clash <- fiber_bounds(table(lower = mtcars$am, upper = mtcars$vs), ~.)
-  expect_named(clash, c("lower.1", "upper.1", "observed", "lower", "upper"))
+  expect_named(clash, c("lower.1", "upper.1", "observed", "lower", "upper", "hidden"))
 })
 
 test_that("limits and networks get errors with advice", {
   set.seed(4)
   x <- array(rpois(512, 1), c(8, 8, 8))
   limit <- "exactmarkov_error_limit"
-  expect_error(fiber_bounds(x, ~ .^2, time_limit = 0.01), "time_limit", class = limit)
+  expect_error(fiber_bounds(x, ~ .^2, time_limit = 1e-6), "time_limit", class = limit)
   expect_error(fiber_bounds(diag(3), model_beta()), "upper = 1", class = "exactmarkov_error_model")
 })

@@ -2,6 +2,7 @@
 #include "bindings/fiber/count.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -103,4 +104,17 @@ Rcpp::List cpp_count_bounds(const Rcpp::List& equations, const Rcpp::List& limit
   });
   return Rcpp::List::create(Rcpp::Named("lower") = bounds.lower,
                             Rcpp::Named("upper") = bounds.upper);
+}
+
+// The counts of a member whose cells after the first `cells` are 0, or NULL.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_count_member(const Rcpp::List& equations, int cells, double bytes,
+                      const Rcpp::List& session) {
+  const fiber::Fiber whole = read_equations(equations);
+  const auto member = exactmarkov::run_watched(session, [&](const Workers& workers) {
+    workers.monitor.begin("Finding a table", 0);
+    exactmarkov::Budget budget(exactmarkov::Limits::of_work(HUGE_VAL, bytes), workers.monitor);
+    return count::find_member(whole, cells, budget);
+  });
+  return member ? Rcpp::wrap(*member) : R_NilValue;
 }

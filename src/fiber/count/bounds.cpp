@@ -13,6 +13,9 @@
 namespace exactmarkov::fiber::count {
 namespace {
 
+// Smaller parts are done before other threads could start.
+constexpr std::size_t kLeastCellsToShare = 50;
+
 // Finds whole tables with one cell in a given range. Scratch space for one thread.
 class Finder {
  public:
@@ -44,6 +47,9 @@ class Finder {
     }
     return is_found ? &found_.observed : nullptr;
   }
+
+  // For a search that the data cannot guide: each branch goes first to the nearer whole number.
+  void follow_rounding() { follows_data_ = false; }
 
   // Bounds that no table passes help to prove the others.
   void note(std::size_t cell, int lower, int upper) { simplex_.restrict(cell, lower, upper); }
@@ -92,7 +98,7 @@ class Finder {
         std::floor(simplex_.value(best)), simplex_.lower(best), simplex_.upper(best) - 1));
     Range first{best, simplex_.lower(best), cut};
     Range second{best, cut + 1, simplex_.upper(best)};
-    if (fiber_.observed[best] > cut) std::swap(first, second);
+    if ((follows_data_ ? fiber_ : found_).observed[best] > cut) std::swap(first, second);
     enter(first, second);
   }
 
@@ -101,6 +107,7 @@ class Finder {
   Fiber found_;
   Simplex simplex_;
   std::vector<Step> path_;
+  bool follows_data_ = true;
 };
 
 // The ranges of the tables seen so far. All threads share them, which changes only the time.
@@ -143,29 +150,61 @@ int furthest(std::size_t cell, int sign, int limit, Finder& finder, Seen& seen) 
   }
 }
 
+void require_tableaus(const Part& part, std::size_t count, const Budget& budget) {
+  const std::size_t rows = part.fiber.design.width();
+  budget.require(8 * static_cast<double>(count * rows * (rows + part.cells.size())));
+}
+
+void bound_part(const Part& part, Budget& budget, std::size_t threads, Bounds& bounds) {
+  const Workers workers{part.cells.size() < kLeastCellsToShare ? 1 : threads, budget.monitor()};
+  require_tableaus(part, workers.threads, budget);
+  Seen seen(part.fiber.observed);
+  std::vector<std::optional<Finder>> finders(workers.threads);
+  parallel_for(part.cells.size(), workers, [&](std::size_t cell, std::size_t worker) {
+    Finder& finder =
+        finders[worker] ? *finders[worker] : finders[worker].emplace(part.fiber, budget);
+    const int upper = furthest(cell, 1, part.fiber.upper[cell], finder, seen);
+    const int lower = furthest(cell, -1, 0, finder, seen);
+    finder.note(cell, lower, upper);
+    bounds.lower[part.cells[cell]] = lower;
+    bounds.upper[part.cells[cell]] = upper;
+    budget.monitor().advance();
+  });
+}
+
 }  // namespace
 
 Bounds sharp_bounds(const Fiber& fiber, Budget& budget, std::size_t threads) {
   Bounds bounds{fiber.observed, fiber.observed};
   budget.monitor().begin("Bounding the cells", fiber.observed.size());
-  for (const Part& part : split(fiber)) {
-    const std::size_t rows = part.fiber.design.width();
-    const Workers workers{part.cells.size() < 50 ? 1 : threads, budget.monitor()};
-    budget.require(8 * static_cast<double>(workers.threads * rows * (rows + part.cells.size())));
-    Seen seen(part.fiber.observed);
-    std::vector<std::optional<Finder>> finders(workers.threads);
-    parallel_for(part.cells.size(), workers, [&](std::size_t cell, std::size_t worker) {
-      Finder& finder =
-          finders[worker] ? *finders[worker] : finders[worker].emplace(part.fiber, budget);
-      const int upper = furthest(cell, 1, part.fiber.upper[cell], finder, seen);
-      const int lower = furthest(cell, -1, 0, finder, seen);
-      finder.note(cell, lower, upper);
-      bounds.lower[part.cells[cell]] = lower;
-      bounds.upper[part.cells[cell]] = upper;
-      budget.monitor().advance();
-    });
+  const std::vector<Part> parts = split(fiber);
+  for (const Part& part : parts) {
+    for (const int cell : part.cells) bounds.lower[cell] = bounds.upper[cell] = kUnfinished;
+  }
+  try {
+    for (const Part& part : parts) bound_part(part, budget, threads, bounds);
+  } catch (const LimitError&) {
+    if (!budget.is_late()) throw;
   }
   return bounds;
+}
+
+std::optional<Point> find_member(const Fiber& fiber, int first_empty, Budget& budget) {
+  Point member(fiber.observed.size());
+  for (const Part& part : split(fiber)) {
+    require_tableaus(part, 1, budget);
+    Finder finder(part.fiber, budget);
+    finder.follow_rounding();
+    for (std::size_t cell = 0; cell < part.cells.size(); ++cell) {
+      if (part.cells[cell] >= first_empty) finder.note(cell, 0, 0);
+    }
+    const Point* const found = finder.find(0, 0, part.fiber.upper[0]);
+    if (found == nullptr) return std::nullopt;
+    for (std::size_t cell = 0; cell < part.cells.size(); ++cell) {
+      member[part.cells[cell]] = (*found)[cell];
+    }
+  }
+  return member;
 }
 
 }  // namespace exactmarkov::fiber::count
