@@ -201,6 +201,10 @@ cpp_count_bounds <- function(equations, limits, session) {
     .Call(`_exactmarkov_cpp_count_bounds`, equations, limits, session)
 }
 
+cpp_count_member <- function(equations, cells, bytes, session) {
+    .Call(`_exactmarkov_cpp_count_member`, equations, cells, bytes, session)
+}
+
 cpp_fiber_batches <- function(values, plan, traced = 2048L) {
     .Call(`_exactmarkov_cpp_fiber_batches`, values, plan, traced)
 }
@@ -233,8 +237,8 @@ cpp_network_catalogue <- function() {
     .Call(`_exactmarkov_cpp_network_catalogue`)
 }
 
-cpp_network_fit <- function(core, judges_pearson, session) {
-    .Call(`_exactmarkov_cpp_network_fit`, core, judges_pearson, session)
+cpp_network_fit <- function(core, is_for_test, session) {
+    .Call(`_exactmarkov_cpp_network_fit`, core, is_for_test, session)
 }
 
 cpp_network_blocks <- function(core, plan, session) {
@@ -333,8 +337,8 @@ cpp_toric_missing <- function(a, entries, limits, session) {
     .Call(`_exactmarkov_cpp_toric_missing`, a, entries, limits, session)
 }
 
-cpp_machine_memory <- function() {
-    .Call(`_exactmarkov_cpp_machine_memory`)
+cpp_machine_memory <- function(root = "") {
+    .Call(`_exactmarkov_cpp_machine_memory`, root)
 }
 
 cpp_kernels <- function() {

@@ -4,14 +4,14 @@
 # NULL when `x` stands for itself.
 bounds_publication <- function(x, model, margins, options, call) {
   if (missing(x)) {
-    if (is.null(margins) || !missing(model)) {
+    if (any(is.null(margins), !missing(model))) {
       raise_error("argument", "Give {.arg x} and {.arg model}, or {.arg margins} alone.", call)
     }
     published <- margins_alone(margins, call)
     return(list(published = published, counts = rep(NA_real_, prod(published$shape$dim))))
   }
   if (is.null(margins)) {
-    return(if (is.array(x) && table_is_array(x) && anyNA(x)) bounds_own_totals(x, model, call))
+    return(if (all(is.array(x), table_is_array(x)) && anyNA(x)) bounds_own_totals(x, model, call))
   }
   if (missing(model)) {
     raise_error("argument", "{.arg model} must say which margins are in {.arg margins}.", call)

@@ -10,8 +10,8 @@
 #' |---|---|---|
 #' | the whole table, and plan to publish some margins | `fiber_bounds(x, model)` | all |
 #' | only the margins | `fiber_bounds(margins = )` | all |
-#' | a table with `NA` for suppressed cells, and its margins | `fiber_bounds(x, model, margins = )` | those that are `NA` |
-#' | such a table with its totals, in levels named `Total` or `Sum` | `fiber_bounds(x)` | those that are `NA` |
+#' | a table with suppressed cells, and its margins | `fiber_bounds(x, model, margins = )` | `NA` |
+#' | such a table with its totals, in levels named `Total` or `Sum` | `fiber_bounds(x)` | `NA` |
 #'
 #' `lower` and `upper` say what a reader knows of the hidden cells beforehand. If counts from 1 to 4
 #' are suppressed, and no others, pass `lower = 1, upper = 4`. Margins that disagree with each other
@@ -20,26 +20,26 @@
 #' # Method
 #'
 #' Decomposable margins have a formula when all cells are hidden and none has a bound (Dobra and
-#' Fienberg 2000). Anything else needs integer programs, since the bounds over tables of real numbers
-#' can be too wide. They are solved by branch and bound, which is quick for hundreds of hidden cells
-#' and can take very long for thousands. Each bound is reached by a table that was checked in whole
-#' numbers.
+#' Fienberg 2000). Anything else needs integer programs, since the bounds over tables of real
+#' numbers can be too wide. They are solved by branch and bound, which is quick for hundreds of
+#' hidden cells and can take very long for thousands. Each bound is reached by a table that was
+#' checked in whole numbers.
 #'
 #' @inheritParams fiber_test
 #' @param x A table, array or data frame, as for [fiber_test()]. A count of `NA` is suppressed.
-#' @param model A formula, a list of margins or a model for tables; see [table_models]. It says which
-#'   statistics are published.
-#' @param margins A list of vectors or tables: the published totals of each margin of `model`, in the
-#'   model's order, with `NA` for a total that is suppressed. Tables that name their dimensions may
-#'   come in any order. Without `x`, they are read as in [fiber_table()].
+#' @param model A formula, a list of margins or a model for tables; see [table_models]. It says
+#'   which statistics are published.
+#' @param margins A list of vectors or tables: the published totals of each margin of `model`, in
+#'   the model's order, with `NA` for a total that is suppressed. Tables that name their dimensions
+#'   may come in any order. Without `x`, they are read as in [fiber_table()].
 #' @param lower,upper Whole numbers: the least and the greatest count that a hidden cell may have.
 #'   Each is one number, or an array shaped like the table.
-#' @param time_limit A number of seconds, or `Inf`. Cells that are not finished by then get `NA`, with
-#'   a warning. If none is finished, that is an error.
+#' @param time_limit A number of seconds, or `Inf`. Cells that are not finished by then get `NA`,
+#'   with a warning. If none is finished, that is an error.
 #' @returns A tibble of class `fiber_bounds`, with a row for each cell in the table's order:
 #' * a factor for each variable, whose name gets a suffix if it is one of those below;
-#' * the integers `observed`, `lower` and `upper`. `upper` is `Inf`, and so not an integer, for a cell
-#'   that lies in no published total;
+#' * the integers `observed`, `lower` and `upper`. `upper` is `Inf`, and so not an integer, for a
+#'   cell that lies in no published total;
 #' * `hidden`, which is `FALSE` for a published cell and for a structural zero.
 #'
 #' The printout lists the hidden cells that are disclosed.
@@ -192,7 +192,8 @@ bounds_disclosures <- function(x, shown = 5) {
   cells <- cli::pluralize("these {sum(is_settled)} hidden cell{?s}")
   unknown <- if (any(is_hidden & !is_settled)) "Those without bounds may be disclosed too."
   if (length(pinned) == 0) {
-    return(if (any(is_hidden)) c(paste0("What is published pins down none of ", cells, "."), unknown))
+    verdict <- paste0("What is published pins down none of ", cells, ".")
+    return(if (any(is_hidden)) c(verdict, unknown))
   }
   # A count of 1 or 2 points to individuals, so the least positive counts come first.
   pinned <- pinned[order(x$lower[pinned] == 0, x$lower[pinned])]

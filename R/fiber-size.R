@@ -10,8 +10,8 @@
 #' fiber is counted cell by cell, which reaches fewer.
 #'
 #' The estimate is unbiased. It is the mean of 100 independent runs of sequential importance
-#' sampling, whose spread gives the standard error. If a few runs carry most of the weight, both would
-#' probably be too small, so it stops with an error. `vignette("counting")` has the methods.
+#' sampling, whose spread gives the standard error. If a few runs carry most of the weight, both
+#' would probably be too small, so it stops with an error. `vignette("counting")` has the methods.
 #'
 #' @inheritParams fiber_test
 #' @param method A string. `"exact"` refuses a fiber that it cannot count, and `"estimate"` does not
@@ -22,8 +22,8 @@
 #' @param effort A number that multiplies the work allowed: about 10 seconds on one thread, for a
 #'   count and for an estimate. Work is counted, not timed, so results are the same on any
 #'   machine.
-#' @param time_limit A number of seconds, or `Inf`. Under `"auto"` the exact count gets half of them.
-#'   An estimate that they cut short has a larger standard error, with a warning. If there is
+#' @param time_limit A number of seconds, or `Inf`. Under `"auto"` the exact count gets half of
+#'   them. An estimate that they cut short has a larger standard error, with a warning. If there is
 #'   neither a count nor an estimate by then, that is an error.
 #' @returns A number. An exact count past 2^53 has the attribute `digits`, a string with all of
 #'   them, up to 100,000. An estimate has the attribute `std.error`, on the scale of the number.

@@ -21,12 +21,12 @@ margins_left <- function(published, least, most, call) {
     totals <- round(totals)
     entry <- match(TRUE, totals < low | totals > high)
     if (!is.na(entry)) {
-      is_over <- totals[entry] < low[entry]
+      reach <- if (totals[entry] < low[entry]) "least {big_number(low[entry])}."
+      reach <- reach %||% "most {big_number(high[entry])}."
       raise_error(c("no_table", "margins"), c(
         "The margin {.val {margins_name(set, shape)}} disagrees with the cells.",
-        x = "The total of {margins_entry_name(shape, set, entry)} is {big_number(totals[entry])},
-             but those cells add up to at {if (is_over) 'least' else 'most'}
-             {big_number(if (is_over) low[entry] else high[entry])}."
+        x = paste("The total of {margins_entry_name(shape, set, entry)} is
+                   {big_number(totals[entry])}, but those cells add up to at", reach)
       ), call)
     }
     totals - low
@@ -76,9 +76,10 @@ margins_search <- function(equations, control) {
 }
 
 margins_stop_none <- function(call, unit = "table") {
-  given <- if (unit == "table") "margins" else "degrees"
-  raise_error(c("no_table", "margins"), "No {unit} has these {given} within the bounds on its
-                                         {if (unit == 'table') 'cells' else 'ties'}.", call)
+  raise_error(c("no_table", "margins"), switch(unit,
+    table = "No table has these margins and keeps to what is known of its cells.",
+    graph = "No graph has these degrees and only the ties that are allowed."
+  ), call)
 }
 
 # The table of `left`, where a construction gives it without a search; otherwise NULL.
@@ -91,11 +92,12 @@ margins_construct <- function(published, left, room, call) {
     return(margins_glue(published$sets, left, dim))
   }
   axes <- match(list(1L, 2L), published$sets)
-  if (length(dim) == 2 && length(left) == 2 && !anyNA(axes)) {
-    has_loops <- all(room == 1)
-    if (has_loops || (dim[1] == dim[2] && all(room == 1 - diag(dim[1])))) {
-      margins_zero_one(left[[axes[1]]], left[[axes[2]]], has_loops) %||% margins_stop_none(call)
-    }
+  if (any(length(dim) != 2, length(left) != 2, is.na(axes))) {
+    return(NULL)
+  }
+  has_loops <- all(room == 1)
+  if (has_loops || all(dim[1] == dim[2], room == 1 - diag(1, dim[1], dim[2]))) {
+    margins_zero_one(left[[axes[1]]], left[[axes[2]]], has_loops) %||% margins_stop_none(call)
   }
 }
 

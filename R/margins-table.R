@@ -103,7 +103,7 @@ margins_read_degrees <- function(degrees, call) {
   }
   ends <- lapply(unname(ends), table_numbers)
   is_degrees <- function(x) {
-    table_is_array(x) && is.numeric(x) && length(dim(x)) < 2 && length(x) > 0 && !anyNA(x)
+    all(table_is_array(x), is.numeric(x), length(dim(x)) < 2, length(x) > 0) && !anyNA(x)
   }
   if (length(ends) != 2 || !all(vapply(ends, is_degrees, TRUE)) || diff(lengths(ends)) != 0) {
     wanted <- "a vector of degrees, or a list of as many out-degrees as in-degrees, with no NA"

@@ -21,7 +21,7 @@ margins_alone <- function(margins, call) {
       return(c(name[nzchar(name)], own, paste0("Var", i))[1])
     }
     own %||% raise_error("margins", c(
-      "The dimensions of {.code margins[[{i}]]} need distinct names, to say which variables it has.",
+      "The dimensions of {.code margins[[{i}]]} need distinct names, to say what they are.",
       i = "{.fn xtabs} and {.fn marginSums} give such names."
     ), call)
   }, margins, rlang::names2(margins), seq_along(margins))
@@ -60,8 +60,8 @@ margins_of_model <- function(margins, model, shape, call) {
   ranks <- rank(lengths(lapply(margins[is.na(place)], dim)), ties.method = "first")
   place[is.na(place)] <- open[ranks]
   if (anyDuplicated(place)) {
-    twice <- margins_name(sets[[place[duplicated(place)][1]]], shape)
-    raise_error("margins", "{.arg margins} has the margin {.val {twice}} twice.", call)
+    raise_error("margins", "{.arg margins} has the margin
+                {.val {margins_name(sets[[place[anyDuplicated(place)]]], shape)}} twice.", call)
   }
   margins_on_shape(margins, sets[place], shape, call)
 }

@@ -32,8 +32,8 @@ network_names_attributes <- function(blocks, network) {
     return(FALSE)
   }
   is_known <- blocks %in% names(network$record$node_data)
-  length(blocks) == 1 ||
-    (!anyDuplicated(blocks) && (if (length(blocks) == length(network$labels)) all else any)(is_known))
+  enough <- if (length(blocks) == length(network$labels)) all else any
+  length(blocks) == 1 || (!anyDuplicated(blocks) && enough(is_known))
 }
 
 network_block_factor <- function(blocks, labels, call) {
@@ -72,7 +72,7 @@ network_ordered_blocks <- function(blocks, network, call) {
   }
   if (isTRUE(network$record$is_reordered)) {
     raise_error("blocks", c(
-      "{.arg blocks} has no names, and {.arg x} and {.arg nodes} list the nodes in different orders.",
+      "{.arg blocks} has no names, and {.arg x} and {.arg nodes} have different orders.",
       i = "Name {.arg blocks} by node, or pass the name of a column of {.arg nodes}."
     ), call)
   }

@@ -17,8 +17,8 @@ network_core_terms <- function(network) {
   )
 }
 
-# For a test, the fit's `fixes_pearson` says whether that statistic is constant. Otherwise its `free`
-# is a direction in which the parameters can move without changing it.
+# For a test, the fit's `fixes_pearson` says whether that statistic is constant. Otherwise its
+# `free` is a direction in which the parameters can move without changing it.
 network_fit <- function(network, progress, call, is_for_test = FALSE) {
   run_core(cpp_network_fit, network_core(network), is_for_test, progress = progress, call = call)
 }

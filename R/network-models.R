@@ -1,8 +1,8 @@
 #' Models for networks
 #'
-#' A network model says which counts of ties are taken as given, such as each node's degree. Under the
-#' model, all simple graphs that share those counts with the data are equally likely. They form the
-#' *fiber*, and a test asks whether the data are an ordinary member of it.
+#' A network model says which counts of ties are taken as given, such as each node's degree. Under
+#' the model, all simple graphs that share those counts with the data are equally likely. They form
+#' the *fiber*, and a test asks whether the data are an ordinary member of it.
 #'
 #' Pass one of these as the `model` of [fiber_test()], [fiber_sample()], [fiber_enumerate()] or
 #' [fiber_size()]. `model_network()` takes any combination of the terms, and the other functions
@@ -72,17 +72,17 @@
 #' each kind of node.
 #'
 #' The default statistic is `"spectral"`, which sees a missing block whether its nodes seek or avoid
-#' each other, and errs towards not rejecting. Other statistics are less suited. Pearson's has almost
-#' no power against too few blocks. `"triangles"` sees only blocks that keep to themselves, and rejects
-#' the right `k` too often when the blocks are too weak to be found.
+#' each other, and errs towards not rejecting. Other statistics are less suited. Pearson's has
+#' almost no power against too few blocks. `"triangles"` sees only blocks that keep to themselves,
+#' and rejects the right `k` too often when the blocks are too weak to be found.
 #'
 #' The result has `blocks`, each node's most probable block, and `block_probabilities`, a matrix of
-#' nodes by blocks. Those probabilities describe the best grouping that a search finds, and not other
-#' groupings that may fit as well.
+#' nodes by blocks. Those probabilities describe the best grouping that a search finds, and not
+#' other groupings that may fit as well.
 #'
 #' In the posterior no block is empty, and their shares of the nodes have a flat prior. Without
-#' degrees, each pair of blocks has a uniform probability of a tie. With degrees, ties are treated as
-#' Poisson counts (Karrer and Newman 2011), with a correction for their smaller variance.
+#' degrees, each pair of blocks has a uniform probability of a tie. With degrees, ties are treated
+#' as Poisson counts (Karrer and Newman 2011), with a correction for their smaller variance.
 #'
 #' # Limits
 #'
@@ -96,8 +96,8 @@
 #' @param reciprocation A string: `"zero"`, `"constant"` or `"node"`.
 #' @param blocks Each node's block: a vector in the order of the nodes, a vector named by node, or
 #'   the name of a node attribute of `x` or of a column of `nodes`. Several names, as in
-#'   `c("sex", "grade")`, give a block to each combination of their values. An edge list has an order
-#'   only when `nodes` is given.
+#'   `c("sex", "grade")`, give a block to each combination of their values. An edge list has an
+#'   order only when `nodes` is given.
 #' @param valued A flag: ties are counts.
 #' @param k A whole number of blocks to estimate, in place of `blocks`.
 #' @param directed A flag that says whether an edge list or an adjacency matrix is directed. With

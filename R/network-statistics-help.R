@@ -14,20 +14,20 @@
 #' * `"degree_pearson"` runs over each node's number of ties to each block, in each direction. Each
 #'   is expected in proportion to the node's possible partners there, so it finds unequal degrees.
 #'   For blocks without degrees, `"pearson"` stands for this.
-#' * `"spectral"` looks for groups of nodes that the model lacks (Lei 2016). It is the largest singular
-#'   value of the observed less the expected adjacency matrix, after each row and column is divided by
-#'   the square root of its expected total plus the mean of such totals. With `k` estimated blocks,
-#'   the data's value is held to singular value `k + 1` of the adjacency matrix, scaled alike, so
-#'   that doubt about the labels is not taken for a missing block.
+#' * `"spectral"` looks for groups of nodes that the model lacks (Lei 2016). It is the largest
+#'   singular value of the observed less the expected adjacency matrix, after each row and column is
+#'   divided by the square root of its expected total plus the mean of such totals. With `k`
+#'   estimated blocks, the data's value is held to singular value `k + 1` of the adjacency matrix,
+#'   scaled alike, so that doubt about the labels is not taken for a missing block.
 #' * `"deviance"` is twice the log likelihood ratio of the larger model `against`, which must fix
 #'   everything that `model` does. That model is refitted to the draws, which is slow when it has a
 #'   parameter per node; ask for fewer `draws` then. Valued ties need no `against`.
 #' * `"probability"` is minus the log of a valued graph's probability under the fit.
 #'
-#' The default is `"pearson"`, or `"spectral"` when the blocks are estimated. But Pearson's statistic
-#' is the same on the whole fiber of a regular graph, and when the model fixes only the number of ties,
-#' the dyad census or one of the two degrees. The default is then `"degree_pearson"` if a degree is
-#' free, and otherwise `"triangles"`, or `"c_score"` for two modes.
+#' The default is `"pearson"`, or `"spectral"` when the blocks are estimated. But Pearson's
+#' statistic is the same on the whole fiber of a regular graph, and when the model fixes only the
+#' number of ties, the dyad census or one of the two degrees. The default is then `"degree_pearson"`
+#' if a degree is free, and otherwise `"triangles"`, or `"c_score"` for two modes.
 #'
 #' No chi-squared approximation is given, since each row of the table holds one observation.
 #'
@@ -42,12 +42,13 @@
 #'   `"triad_030T"`, `"triad_030C"`, `"triad_201"`, `"triad_120D"`, `"triad_120U"`,
 #'   `"triad_120C"`, `"triad_210"` and `"triad_300"`, which can also be named singly.
 #' * `"shared_partners"` measures transitivity as ergm's `gwesp` does (Hunter 2007). A partner of a
-#'   tie from i to j is a node k with ties from i to k and from k to j. Each tie adds 1 for its first
-#'   partner, 1/2 for its second, 1/4 for its third and so on, so one dense cluster counts for less
-#'   than among the triangles. `"shared_partners[0.25]"` sets the decay \eqn{a}, under which each
-#'   further partner adds \eqn{1 - e^{-a}} times as much as the last. The default is \eqn{\log 2}.
-#' * `"same[team]"` measures homophily as ergm's `nodematch` does. It counts the ties whose ends have
-#'   the same value of the node attribute `team`.
+#'   tie from i to j is a node k with ties from i to k and from k to j. Each tie adds 1 for its
+#'   first partner, 1/2 for its second, 1/4 for its third and so on, so one dense cluster counts for
+#'   less than among the triangles. `"shared_partners[0.25]"` sets the decay \eqn{a}, under which
+#'   each further partner adds \eqn{1 - e^{-a}} times as much as the last. The default is
+#'   \eqn{\log 2}.
+#' * `"same[team]"` measures homophily as ergm's `nodematch` does. It counts the ties whose ends
+#'   have the same value of the node attribute `team`.
 #' * `"assortativity[age]"` says how alike the ends of ties are in the node attribute `age` (Newman
 #'   2003). For numbers it is their correlation. For text, factors and logical values it is the
 #'   share of ties within a category, scaled to be 0 by chance and at most 1. It is 0 where the ends
@@ -90,8 +91,8 @@
 #'   Fienberg, S. E. and Wasserman, S. (1981). Categorical data analysis of single sociometric
 #'   relations. *Sociological Methodology* 12, 156-192.
 #'
-#'   Hunter, D. R. (2007). Curved exponential family models for social networks. *Social Networks* 29,
-#'   216-230.
+#'   Hunter, D. R. (2007). Curved exponential family models for social networks. *Social Networks*
+#'   29, 216-230.
 #'
 #'   Lei, J. (2016). A goodness-of-fit test for stochastic block models. *Annals of Statistics* 44,
 #'   401-424.

@@ -629,6 +629,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_count_member
+SEXP cpp_count_member(const Rcpp::List& equations, int cells, double bytes, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_count_member(SEXP equationsSEXP, SEXP cellsSEXP, SEXP bytesSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type equations(equationsSEXP);
+    Rcpp::traits::input_parameter< int >::type cells(cellsSEXP);
+    Rcpp::traits::input_parameter< double >::type bytes(bytesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_count_member(equations, cells, bytes, session));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_fiber_batches
 Rcpp::List cpp_fiber_batches(const Rcpp::NumericMatrix& values, const Rcpp::List& plan, int traced);
 RcppExport SEXP _exactmarkov_cpp_fiber_batches(SEXP valuesSEXP, SEXP planSEXP, SEXP tracedSEXP) {
@@ -729,14 +742,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_network_fit
-Rcpp::List cpp_network_fit(const Rcpp::List& core, bool judges_pearson, const Rcpp::List& session);
-RcppExport SEXP _exactmarkov_cpp_network_fit(SEXP coreSEXP, SEXP judges_pearsonSEXP, SEXP sessionSEXP) {
+Rcpp::List cpp_network_fit(const Rcpp::List& core, bool is_for_test, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_network_fit(SEXP coreSEXP, SEXP is_for_testSEXP, SEXP sessionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type core(coreSEXP);
-    Rcpp::traits::input_parameter< bool >::type judges_pearson(judges_pearsonSEXP);
+    Rcpp::traits::input_parameter< bool >::type is_for_test(is_for_testSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_network_fit(core, judges_pearson, session));
+    rcpp_result_gen = Rcpp::wrap(cpp_network_fit(core, is_for_test, session));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1035,11 +1048,12 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_machine_memory
-double cpp_machine_memory();
-RcppExport SEXP _exactmarkov_cpp_machine_memory() {
+double cpp_machine_memory(const std::string& root);
+RcppExport SEXP _exactmarkov_cpp_machine_memory(SEXP rootSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(cpp_machine_memory());
+    Rcpp::traits::input_parameter< const std::string& >::type root(rootSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_machine_memory(root));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1104,6 +1118,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_count_binomials", (DL_FUNC) &_exactmarkov_cpp_count_binomials, 3},
     {"_exactmarkov_cpp_count_estimate", (DL_FUNC) &_exactmarkov_cpp_count_estimate, 5},
     {"_exactmarkov_cpp_count_bounds", (DL_FUNC) &_exactmarkov_cpp_count_bounds, 3},
+    {"_exactmarkov_cpp_count_member", (DL_FUNC) &_exactmarkov_cpp_count_member, 4},
     {"_exactmarkov_cpp_fiber_batches", (DL_FUNC) &_exactmarkov_cpp_fiber_batches, 3},
     {"_exactmarkov_cpp_fiber_tally", (DL_FUNC) &_exactmarkov_cpp_fiber_tally, 3},
     {"_exactmarkov_cpp_fiber_step_down", (DL_FUNC) &_exactmarkov_cpp_fiber_step_down, 5},
@@ -1137,7 +1152,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_toric_markov", (DL_FUNC) &_exactmarkov_cpp_toric_markov, 3},
     {"_exactmarkov_cpp_toric_graver", (DL_FUNC) &_exactmarkov_cpp_toric_graver, 3},
     {"_exactmarkov_cpp_toric_missing", (DL_FUNC) &_exactmarkov_cpp_toric_missing, 4},
-    {"_exactmarkov_cpp_machine_memory", (DL_FUNC) &_exactmarkov_cpp_machine_memory, 0},
+    {"_exactmarkov_cpp_machine_memory", (DL_FUNC) &_exactmarkov_cpp_machine_memory, 1},
     {"_exactmarkov_cpp_kernels", (DL_FUNC) &_exactmarkov_cpp_kernels, 0},
     {NULL, NULL, 0}
 };

@@ -19,10 +19,10 @@ test_that("the memory is the least limit of the process's control group and thos
   )
   expect_identical(cpp_machine_memory(slurm), 2e6)
   version_1 <- fake_root(
-    "proc/self/cgroup" = c("5:cpu,cpuacct:/other", "4:blkio,memory:/system.slice/unit.scope", "0::/"),
+    "proc/self/cgroup" = c("5:cpu,cpuacct:/other", "4:blkio,memory:/system/unit.scope", "0::/"),
     "sys/fs/cgroup/memory/memory.limit_in_bytes" = "9223372036854771712",
     "sys/fs/cgroup/memory/other/memory.limit_in_bytes" = "1000",
-    "sys/fs/cgroup/memory/system.slice/unit.scope/memory.limit_in_bytes" = "3000000"
+    "sys/fs/cgroup/memory/system/unit.scope/memory.limit_in_bytes" = "3000000"
   )
   expect_identical(cpp_machine_memory(version_1), 3e6)
   container <- fake_root("proc/self/cgroup" = "0::/unseen", "sys/fs/cgroup/memory.max" = "4000000")

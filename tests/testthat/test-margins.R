@@ -33,14 +33,14 @@ test_that("a matrix is found just when enumeration has one", {
 test_that("a graph is found just when enumeration has one", {
   withr::local_seed(1)
   for (directed in c(FALSE, TRUE)) {
-    size <- if (directed) 4 else 5
+    size <- 5 - directed
     places <- which(if (directed) diag(size) == 0 else upper.tri(diag(size)))
     ends <- arrayInd(places, c(size, size))
     graphs <- all_tables(length(places), 1)
     out <- graphs %*% diag(size)[ends[, 1], ]
     into <- graphs %*% diag(size)[ends[, 2], ]
     has_graph <- replicate(80, {
-      wanted <- stats::rmultinom(2, if (directed) 7 else 10, rep(1, size))
+      wanted <- stats::rmultinom(2, 10 - 3 * directed, rep(1, size))
       wanted[, 2] <- wanted[, 1 + directed]
       zero <- if (stats::runif(1) < 0.5) sample(length(places), 1)
       degrees <- if (directed) list(wanted[, 1], wanted[, 2]) else wanted[, 1]
@@ -81,7 +81,7 @@ test_that("tables of several variables are found from named margins in any layou
 test_that("margins that no table has are refused, and those that disagree are named", {
   # Each pair agrees, but a = b, b = c and a != c cannot all hold.
   pair <- function(values, names) array(values, c(2, 2), stats::setNames(list(1:2, 1:2), names))
-  odd <- list(pair(diag(2), c("a", "b")), pair(diag(2), c("b", "c")), pair(1 - diag(2), c("a", "c")))
+  odd <- Map(pair, list(diag(2), diag(2), 1 - diag(2)), strsplit(c("ab", "bc", "ac"), ""))
   expect_error(fiber_table(odd), "No table", class = no_table)
   odd[[3]][1] <- 1
   expect_error(fiber_table(odd), "a:b.*a:c.*a=1 is 1 .* 2", class = no_table)
@@ -162,7 +162,7 @@ test_that("bounds that the time limit cuts short are missing, and the others are
   x[1:2, 1:2, 1:2] <- c(3, 1, 1, 3, 2, 2, 4, 1)
   x[3:10, 3:10, 3:10] <- stats::rpois(512, 1)
   equations <- problem_equations(fiber_problem(~ .^2, x, list(progress = FALSE), NULL), NULL)
-  local_time_limit(0.5)
+  local_time_limit(0.01)
   control <- fiber_control(1, 1, FALSE, NULL)
   expect_warning(found <- bounds_by_search(equations, control), "time_limit")
   expect_true(anyNA(found$lower) && !all(is.na(found$lower)))

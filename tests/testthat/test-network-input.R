@@ -251,7 +251,7 @@ test_that("missing endpoints and ties are left out on request", {
 test_that("blocks without names are not matched to another order in silence", {
   x <- net_friends()
   model <- model_blocks(c(1, 1, 2, 1, 2, 2), directed = TRUE)
-  expect_warning(fiber_size(x, model, nodes = rev(rownames(x))), "follows the order")
+  expect_error(fiber_size(x, model, nodes = rev(rownames(x))), "different orders")
   expect_no_warning(fiber_size(x, model, nodes = rownames(x)))
 })
 

@@ -11,7 +11,7 @@ weighted_partners <- function(x, decay, directed) {
 
 test_that("shared partners and ties within groups follow their definitions on whole fibers", {
   withr::local_seed(1)
-  nodes <- data.frame(name = 1:7, team = rep_len(c("a", "b", "c"), 7), age = c(1, 1, 2, 2, 2, 3, 1.5))
+  nodes <- data.frame(name = 1:7, team = rep_len(c("a", "b", "c"), 7), age = c(2, 2, 4, 4, 4, 6, 3))
   for (directed in c(FALSE, TRUE)) {
     x <- random_ties(7, if (directed) 0.25 else 0.5, directed)
     dimnames(x) <- list(1:7, 1:7)
