@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "support/budget.h"
 #include "support/variates.h"
 
 namespace exactmarkov::search {
@@ -202,6 +203,7 @@ std::vector<Node> shuffled(std::vector<Node> nodes, Random& random) {
 std::vector<Order> search_orders(std::vector<ParentSearch>& nodes, const OrderOptions& options,
                                  const Workers& workers) {
   workers.monitor.begin("Searching for likely graphs", options.rounds);
+  const Budget budget({options.seconds}, workers.monitor);
   const std::vector<Node> turns = rank_nodes(nodes, workers);
   const Relations relations(nodes);
   std::vector<Walk> walks;
@@ -217,12 +219,12 @@ std::vector<Order> search_orders(std::vector<ParentSearch>& nodes, const OrderOp
       for (const Walk& walk : walks) {
         workers.monitor.check();
         nodes[node].refine(walk.earlier(node));
-        explore_moves(nodes[node], node, walk, most);
+        if (!budget.is_late()) explore_moves(nodes[node], node, walk, most);
       }
     });
     return count_explored(nodes) > before;
   };
-  for (std::size_t round = 0; round < options.rounds; ++round) {
+  for (std::size_t round = 0; round < options.rounds && !budget.is_late(); ++round) {
     if (!explore(options.most_explored) && round > 1) break;
     parallel_for(walks.size(), workers, [&](std::size_t i, std::size_t) {
       for (int sweep = 0; sweep < kSweepsPerRound; ++sweep) walks[i].sweep(turns, workers.monitor);

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "search/parents.h"
@@ -30,6 +31,8 @@ struct OrderOptions {
   // A node that has explored this many sets explores only those that the orders give it.
   std::size_t most_explored;
   std::uint64_t seed;
+  // After this long, the search ends with the orders that it has.
+  double seconds = std::numeric_limits<double>::infinity();
 };
 
 // The last order from each start, best first. The result does not depend on the threads, nor, but

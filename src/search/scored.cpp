@@ -70,6 +70,17 @@ Explorer scoring_explorer(score::FamilyScore score, Node node, const Candidates&
   };
 }
 
+score::OnDemand until_late(const score::OnDemand& scores, const Budget& budget) {
+  const auto make = [&]() -> score::FamilyScore {
+    return [&budget, score = scores.make(), calls = std::size_t{0}, is_late = false](
+               Node node, const std::vector<Node>& parents) mutable {
+      if (calls++ % 64 == 0) is_late = budget.is_late();
+      return is_late ? -std::numeric_limits<double>::infinity() : score(node, parents);
+    };
+  };
+  return {make, scores.seconds};
+}
+
 void rank_by(const std::vector<Node>& optional, const std::vector<double>& merits,
              std::vector<std::size_t>& ranks) {
   std::vector<std::size_t> places(optional.size());
@@ -140,12 +151,14 @@ Found search_dags(const score::OnDemand& scores, std::vector<Candidates> candida
 }
 
 Found search_briefly(const score::OnDemand& scores, const score::Choices& choices,
-                     const Workers& workers) {
+                     const Workers& workers, double seconds) {
   // Few Markov blankets are larger.
   constexpr std::size_t kCandidates = 40;
-  const OrderOptions options{{}, 3, 8, 1000, 0};
+  const Budget ranking({seconds / 3}, workers.monitor);
+  const OrderOptions options{{}, 3, 8, 1000, 0, 2 * seconds / 3};
   const bool is_wide = choices.room.size() > kCandidates + 1;
-  const Ranks ranks = is_wide ? rank_parents(scores, choices, workers) : Ranks();
+  const Ranks ranks =
+      is_wide ? rank_parents(until_late(scores, ranking), choices, workers) : Ranks();
   return search_dags(scores, best_ranked(ranks, choices, kCandidates), options, workers);
 }
 

@@ -2,12 +2,17 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <vector>
 
 #include "score/on_demand.h"
 #include "search/orders.h"
+#include "support/budget.h"
 
 namespace exactmarkov::search {
+
+// Scores by which no set is worth having once the time is up. The result borrows both arguments.
+score::OnDemand until_late(const score::OnDemand& scores, const Budget& budget);
 
 // For each node, how soon each other node stood out as a parent: 0 is best.
 using Ranks = std::vector<std::vector<std::size_t>>;
@@ -42,7 +47,8 @@ Found search_dags(const score::OnDemand& scores, std::vector<Candidates> candida
 
 // With settings that take a small part of the time of a sum or of sampling.
 Found search_briefly(const score::OnDemand& scores, const score::Choices& choices,
-                     const Workers& workers);
+                     const Workers& workers,
+                     double seconds = std::numeric_limits<double>::infinity());
 
 // For each node, a number of parents that it is very unlikely to pass in the graphs that were
 // found.

@@ -26,18 +26,6 @@ constexpr std::size_t kAdditionRank = 3;
 constexpr std::size_t kTwoStepsRank = 6;
 constexpr std::size_t kGreedyRank = 8;
 
-// Scores by which no set is worth having once the time is up.
-score::OnDemand until_late(const score::OnDemand& scores, const Budget& budget) {
-  const auto make = [&]() -> score::FamilyScore {
-    return [&budget, score = scores.make(), calls = std::size_t{0}, is_late = false](
-               Node node, const std::vector<Node>& parents) mutable {
-      if (calls++ % 64 == 0) is_late = budget.is_late();
-      return is_late ? kImpossible : score(node, parents);
-    };
-  };
-  return {make, scores.seconds};
-}
-
 // The places of `set` among the candidates; 0 unless all its members are there.
 NodeSet as_places(Parents set, const search::Candidates& candidates) {
   NodeSet places = 0;
@@ -110,7 +98,7 @@ class Searches {
         budget_(budget),
         workers_(workers),
         choices_(target.choices()),
-        scores_(until_late(target.scores, budget)) {
+        scores_(search::until_late(target.scores, budget)) {
     const auto has_many = [](const auto& optional) { return optional.size() > kCandidates; };
     if (std::any_of(choices_.optional.begin(), choices_.optional.end(), has_many)) rank_at_first();
   }
