@@ -6,6 +6,7 @@
 #   graphs    for each chain, the sets of its graph at each temperature; empty at first
 #   values    the same for its latent values, if the target has any: see R/dag-latent.R
 #   known     what searches have found: see R/dag-chain-search.R
+#   has_modes, hot_edges   what probe_modes() found
 #   plan      how a sweep goes: see src/dag/chain/chain.h and guide.h
 #   run       `threads`, `progress`, `memory`, `call`, and the `deadline` on elapsed_seconds()
 
@@ -21,7 +22,7 @@ new_sampler <- function(plan, prior, chains, run) {
     scoring = if (is.null(plan$ready)) plan$scoring
   )
   list(
-    problem = plan, target = target, run = run,
+    problem = plan, target = target, run = run, has_modes = FALSE, hot_edges = NA,
     lists = if (is.null(plan$ready)) list() else scores_as_lists(plan$ready, prior, run$call),
     graphs = rep(list(no_sets()), chains),
     plan = list(

@@ -81,7 +81,7 @@ run_epoch <- function(sampler, goal, patience, advance) {
     trace <- extend_trace(trace, sampler$trace)
     done <- trace$size * trace$thin
     features <- estimate_features(
-      trace, sampler$problem, sampler$run, sampler$has_modes, sampler$hot_edges %||% NA
+      trace, sampler$problem, sampler$run, sampler$has_modes, sampler$hot_edges
     )
     error <- max(features$node_errors)
     disagreement <- rhat_shortfall(max(features$node_rhats))

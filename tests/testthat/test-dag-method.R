@@ -6,10 +6,15 @@ test_that("v-structures from draws lie within their errors, and the rest stays e
   set.seed(1)
   data <- mtcars[1:8]
   for (tiers in list(NULL, list(names(data)[2:4], NULL))) {
-    fit <- function() dag_posterior(data, score_bge(), tiers = tiers)
-    exact <- fit()
+    exact <- dag_posterior(data, score_bge(), tiers = tiers)
+    settings <- list(
+      algorithm = "fast", kernel = resolve_kernel(), tolerance = 1e-9, memory = 1e9,
+      v_structures = TRUE, ancestors = FALSE, most_seconds = Inf, most_triangle_seconds = 0,
+      triangle_draws = least_triangle_draws
+    )
     state <- .Random.seed
-    drawn <- with_mocked_bindings(fit(), most_triangle_seconds = 0)
+    plan <- plan_scores(data, score_bge(), tiers = tiers)
+    drawn <- exact_posterior(plan, prior_fair(), settings, 1L, FALSE, NULL)
     expect_identical(.Random.seed, state)
     expect_identical(drawn$edges, exact$edges)
     errors <- drawn$v_structures$std.error
@@ -22,25 +27,26 @@ test_that("v-structures from draws lie within their errors, and the rest stays e
   }
 })
 
-test_that("a sum that would be slow is sampled instead, unless it was asked for", {
+test_that("a sum that would fit in memory but be slow is sampled instead", {
   set.seed(2)
-  local_mocked_bindings(most_sum_seconds = 1e-6)
+  scores <- local_scores(noise_columns(24), score_bge(), max_parents = 2)
   expect_message(
-    fit <- dag_posterior(swiss, score_bge(), precision = 0.05),
+    fit <- dag_posterior(scores, precision = 0.05, memory = 1e11),
     class = "exactmarkov_message_sampling"
   )
   expect_identical(glance(fit)$method, "sample")
-  expect_identical(glance(dag_posterior(swiss, score_bge(), method = "exact"))$method, "exact")
 })
 
-test_that("a sum that fails on the way gives way to sampling", {
-  set.seed(3)
-  local_mocked_bindings(sum_over_dags = function(...) raise_error("limit", "Out of memory."))
-  expect_message(
-    fit <- dag_posterior(swiss, score_bge(), precision = 0.05),
-    class = "exactmarkov_message_sampling"
+test_that("a sum that runs out of memory or time on the way gives way, and other errors do not", {
+  goal <- list(precision = 0.01)
+  expect_null(sum_if_quick(function(settings) raise_error("limit", "No room."), list(), goal, 10))
+  endless <- function(settings) repeat check_time_limit()
+  expect_null(sum_if_quick(endless, list(), goal, 0.05))
+  expect_identical(time_left(), Inf)
+  expect_error(
+    sum_if_quick(function(settings) raise_error("input", "Bad."), list(), goal, 10),
+    class = "exactmarkov_error_input"
   )
-  expect_true(glance(fit)$converged)
 })
 
 test_that("sums stop at the time limit", {
