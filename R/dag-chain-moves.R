@@ -61,13 +61,15 @@ grow_lists <- function(sampler, trace = NULL) {
   n <- length(sampler$problem$nodes)
   known <- sampler$known
   is_first <- is.null(trace)
+  # The core prices a set by its score, but listing a large one costs more than that.
+  mean_parents <- sum(set_sizes(known$starts[[1]] %||% no_sets())) / n
   options <- list(
     cold_graphs = if (is_first) join_graphs(known$starts) else trace_graphs(trace, 64),
     hot_graphs = if (is_first) join_graphs(known$starts) else hot_graphs(sampler),
     hot_beta = min(if (is_first) first_ladder else sampler$plan$betas),
     known = Map(function(...) join_sets(list(...)), known$sets, known$found_sets),
     max_sets = max(50, floor(min(20000, min(4e6, run$memory / 2 / bytes_per_listed_set) / n))),
-    effort = min(n / 8, 60), seconds = seconds_left(sampler) / 2, seed = draw_seed()
+    effort = min(n / 8, 60) / max(1, mean_parents / 2), seconds = seconds_left(sampler) / 2, seed = draw_seed()
   )
   grown <- run_core(cpp_grow_lists, sampler$target, sampler$lists, options,
     threads = run$threads, progress = run$progress, call = run$call

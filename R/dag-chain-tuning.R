@@ -43,7 +43,7 @@ warm_up <- function(sampler) {
   if (seconds_left(sampler) > 0) {
     sampler <- settle(advance_chains(sampler, 16, 2), 128, growths = 1)
   }
-  sampler <- probe_modes(sampler, pool$mended[1:8])
+  sampler <- probe_modes(sampler, pool$mended)
   if (any(sampler$has_modes) && seconds_left(sampler) > 0) {
     sampler <- settle(add_rungs(sampler, added_rungs), 256)
   }
@@ -63,21 +63,28 @@ pool_starts <- function(sampler) {
   compare_graphs(sampler, graphs)
 }
 
-# Runs a chain from each of `graphs` at the hottest temperature. A node `has_modes` if they stay
-# apart there: a short run on such a posterior looks best when it has missed a mode.
+# A node `has_modes` if chains from `graphs` stay apart there at the hottest temperature, unless
+# they all agree at the posterior's own. A short run looks best when it has missed a mode.
 probe_modes <- function(sampler, graphs) {
-  sampler$has_modes <- TRUE
-  if (seconds_left(sampler) > 0) {
-    burn_in <- 32
-    probe <- side_chains(sampler, graphs, min(sampler$plan$betas))
-    trace <- advance_chains(probe, burn_in + mode_sweeps / 2, 2)$trace
-  }
-  if (seconds_left(sampler) > 0) {
-    features <- estimate_features(drop_draws(trace, burn_in), sampler$problem, sampler$run)
-    sampler$has_modes <- features$node_rhats > modes_rhat
-    sampler$hot_edges <- features$edges
+  hot <- probe_features(sampler, graphs[1:8], min(sampler$plan$betas))
+  sampler$hot_edges <- hot$edges %||% NA
+  sampler$has_modes <- (hot$node_rhats %||% Inf) > modes_rhat
+  if (any(sampler$has_modes)) {
+    cold <- probe_features(sampler, graphs, 1)
+    sampler$has_modes <- sampler$has_modes & any((cold$node_rhats %||% Inf) > modes_rhat)
   }
   sampler
+}
+
+# NULL if the time runs out.
+probe_features <- function(sampler, graphs, beta) {
+  burn_in <- 32
+  if (seconds_left(sampler) > 0) {
+    trace <- advance_chains(side_chains(sampler, graphs, beta), burn_in + mode_sweeps / 2, 2)$trace
+  }
+  if (seconds_left(sampler) > 0) {
+    estimate_features(drop_draws(trace, burn_in), sampler$problem, sampler$run)
+  }
 }
 
 add_rungs <- function(sampler, added) {

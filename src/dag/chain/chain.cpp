@@ -16,6 +16,9 @@ namespace {
 // The chains meet, and the clock is read, after about this many steps of each.
 constexpr std::size_t kStepsPerSlice = 4000;
 
+// Or sooner where steps are slow, as they are with many latent values. Slices change no draw.
+constexpr double kSecondsPerSlice = 0.2;
+
 struct Steps {
   Steps(const Guide& guide, const Plan& plan)
       : block(guide, plan.simd), edge(guide, plan.edge_options), weigher(guide.target) {}
@@ -165,13 +168,17 @@ std::vector<Run> run_chains(const Guide& guide, const Plan& plan, const std::vec
     chains[i] = std::make_unique<Chain>(guide, plan, starts[i], steps[worker]->weigher);
   });
   const std::size_t total = plan.draws * plan.sweeps_per_draw;
-  const std::size_t slice = 1 + kStepsPerSlice / ((plan.blocks + 1) * plan.betas.size());
+  const std::size_t longest = 1 + kStepsPerSlice / ((plan.blocks + 1) * plan.betas.size());
   workers.monitor.begin("Sampling DAGs", total * chains.size());
-  for (std::size_t done = 0; done < total; done += slice) {
-    if (done >= Batches::kPerChain * plan.sweeps_per_draw && budget.is_late()) break;
+  const std::size_t least = Batches::kPerChain * plan.sweeps_per_draw;
+  for (std::size_t done = 0, slice = std::min(least, longest); done < total;) {
+    if (done >= least && budget.is_late()) break;
+    const Budget pace({kSecondsPerSlice}, workers.monitor);
     parallel_for(chains.size(), team, [&](std::size_t i, std::size_t worker) {
       chains[i]->advance(std::min(slice, total - done), *steps[worker], workers.monitor);
     });
+    done += slice;
+    slice = pace.is_late() ? (slice + 1) / 2 : std::min(2 * slice, longest);
   }
   std::vector<Run> runs;
   runs.reserve(chains.size());

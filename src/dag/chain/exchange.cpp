@@ -76,6 +76,7 @@ double Exchange::operator()(Graph& cold, Graph& hot, double gap, Random& random)
 double exchange_whole(Graph& cold, Latent*& cold_latent, Graph& hot, Latent*& hot_latent,
                       double gap, Random& random) {
   const double advantage = energy(hot, *hot_latent) - energy(cold, *cold_latent);
+  if (std::isnan(advantage)) return 1;
   const double chance = advantage >= 0 ? 1 : std::exp(gap * advantage);
   if (random.uniform() < chance) {
     std::swap(cold, hot);
