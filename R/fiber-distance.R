@@ -9,25 +9,24 @@ fiber_test_by_distance <- function(problem, measures, method, control) {
   is_high <- rows$observed[at] >= centres$centre
   # The errors of the two tails add in squares.
   control$precision <- control$precision / sqrt(2)
-  measures$rows$alternative[at] <- ifelse(is_high, "greater", "less")
+  measures$rows <- fiber_set(rows, at, list(alternative = ifelse(is_high, "greater", "less")))
   outcome <- problem_test(problem, measures, method, control)
 
-  mirror <- fiber_take(rows, at)
-  mirror$observed <- 2 * centres$centre - mirror$observed
-  mirror[c("low", "high")] <- list(
-    2 * centres$centre - mirror$high - centres$rounding,
-    2 * centres$centre - mirror$low + centres$rounding
-  )
-  mirror$alternative <- ifelse(is_high, "less", "greater")
+  reflect <- function(values) 2 * centres$centre - values[at]
+  mirror <- fiber_set(fiber_take(rows, at), TRUE, list(
+    observed = reflect(rows$observed), low = reflect(rows$high) - centres$rounding,
+    high = reflect(rows$low) + centres$rounding, alternative = ifelse(is_high, "less", "greater")
+  ))
   mirrored <- list(rows = mirror, built_in = mirror, own = function(row) NULL)
   other <- problem_test(problem, mirrored, method, replace(control, "defers_null", TRUE))
   is_central <- abs(rows$observed[at] - centres$centre) <= centres$rounding
   both <- fiber_add_tails(fiber_take(outcome$estimates, at), other$estimates, is_central)
-  outcome$estimates[at, names(both)] <- both
+  outcome$estimates <- fiber_set(outcome$estimates, at, both)
+  converged <- outcome$summary$converged && other$summary$converged
   if (fiber_is_exact(outcome$summary$method) && !fiber_is_exact(other$summary$method)) {
     outcome$summary <- other$summary
   }
-  outcome$summary$converged <- outcome$summary$converged && other$summary$converged
+  outcome$summary <- fiber_set(outcome$summary, 1, list(converged = converged))
   outcome
 }
 

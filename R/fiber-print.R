@@ -40,9 +40,11 @@ fiber_print_rows <- function(test, p_digits) {
   }
   is_vector <- anyDuplicated(test$statistics$family) > 0
   has_limit <- !is.na(results$df)
+  expected <- results$null.mean
+  expected[which(abs(expected) < 1e-10 * results$null.sd)] <- 0
   shown <- data.frame(
     statistic = digits(results$statistic, 5), df = digits(results$df, 15),
-    expected = digits(results$null.mean, 4), z = digits(round(results$z, 2), 15),
+    expected = digits(expected, 4), z = digits(round(results$z, 2), 15),
     "p-value" = fiber_format_p(results, digits = p_digits),
     "std. error" = digits(replace(results$p.std.error, results$p.is.bound, NA), 2),
     adjusted = fiber_format_p(results, "p.adjusted", p_digits),

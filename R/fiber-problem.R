@@ -13,6 +13,7 @@
 #   df           degrees of freedom, or NA
 #   mle_exists   FALSE when the fit is the extended MLE
 #   notes        sentences for the printout, or NULL
+#   fit_notes    more of them, which do not concern a statistic that has an effect size
 #   default_statistic   one that varies where "pearson" does not, or NULL
 #   approximate  TRUE when the test is not exact, or NULL
 #   extra        a named list of further fields for the result, or NULL

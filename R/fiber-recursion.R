@@ -1,11 +1,20 @@
 # P-values by recursion, which sums over a fiber without visiting its members. src/fiber/sum/ has the
 # methods. The whole null law costs more than the tails do, so it waits until it is asked for.
 
-# The work that a recursion may foresee, in about nanoseconds, and its memory. Under "auto" both are
-# fixed, so that every machine makes the same choice between summing and sampling.
+# Work that sampling can do without, such as a recursion or the search for a Markov basis, gets at
+# most this share of the time that is left. That binds only under a `time_limit` of some seconds.
+fiber_optional_share <- 0.05
+
+# `work` is in about nanoseconds.
+fiber_affordable <- function(work) {
+  min(work, max(1e6, 1e9 * fiber_optional_share * time_left()))
+}
+
+# The work that a recursion may foresee, and its memory. Under "auto" they do not depend on the
+# machine, and so neither does the choice between summing and sampling.
 fiber_sum_limits <- function(method, call) {
   if (method == "auto") {
-    list(max_work = 1e9, max_bytes = 1e9)
+    list(max_work = fiber_affordable(1e9), max_bytes = 1e9)
   } else {
     list(max_work = 1e12, max_bytes = resolve_memory(NULL, call))
   }

@@ -18,7 +18,8 @@ new_fiber_test <- function(problem, measures, outcome, data_name, two_sided = "d
   if (!alone && !summary$acceptance %in% 0) {
     fiber_warn_constant(rows, .subset2(outcome$estimates, "constant"), problem$unit)
   }
-  notes <- c(unique(unlist(lapply(rows$about, `[[`, "notes"))), problem$notes, if (alone) {
+  notes <- unique(unlist(lapply(rows$about, `[[`, "notes")))
+  notes <- c(notes, problem$notes, if (any(lengths(effects) == 0)) problem$fit_notes, if (alone) {
     paste("No other", problem$unit, "shares these statistics, so the test has no information.")
   })
   statistics <- fiber_frame(length(rows$measure), list(

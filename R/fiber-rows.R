@@ -45,7 +45,7 @@ fiber_census_plan <- function(rows, keep_points = FALSE, max_size = Inf, max_wor
   ))
 }
 
-# These three do what tibble(), `[` and rbind() do, which would take most of a small test's time.
+# These do what tibble(), `[`, `[<-` and rbind() do, which would take most of a small test's time.
 fiber_frame <- function(size, columns) {
   cpp_fiber_frame(size, columns)
 }
@@ -53,6 +53,12 @@ fiber_frame <- function(size, columns) {
 fiber_take <- function(rows, at) {
   columns <- lapply(unclass(rows), `[`, at)
   fiber_frame(length(columns[[1]]), columns)
+}
+
+fiber_set <- function(rows, at, values) {
+  columns <- unclass(rows)
+  columns[names(values)] <- Map(replace, columns[names(values)], list(at), values)
+  fiber_frame(nrow(rows), columns)
 }
 
 fiber_bind <- function(frames) {

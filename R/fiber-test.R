@@ -81,7 +81,7 @@
 #' * `"walk"` runs Markov chains that can reach the whole fiber. The printout says why they can.
 #' * `"auto"` takes the first of these that applies. It uses the recursion if that is forecast to
 #'   take about a second or less, and enumerates only a small fiber. The forecast counts operations,
-#'   so the choice is the same on every machine.
+#'   so the choice is the same on every machine. Less is allowed under a `time_limit` below 20.
 #'
 #' A fiber that holds the data alone is reported as enumerated, whatever `method` is.
 #'

@@ -39,8 +39,8 @@ table_concordance_rows <- function(problem, call) {
   both_untied <- sum(untied) - (pairs() - pairs(codes[[1]], codes[[2]]))
   effects <- rows$observed / c(tau_b = sqrt(prod(untied)), somers_d = untied[1], gamma = both_untied)
   centre <- if (table_is_independence(problem)) 0
-  rows$about <- list(list(effects = effects, notes = scores$notes, centre = centre))
-  rows
+  about <- list(effects = effects, notes = scores$notes, centre = centre)
+  fiber_set(rows, 1, list(about = list(about)))
 }
 
 table_kruskal_rows <- function(problem, call) {
@@ -58,8 +58,8 @@ table_kruskal_rows <- function(problem, call) {
   rows <- table_statistic_rows(problem, "kruskal", "between_groups", list(detail), df, "omnibus")
   share <- rows$observed / (sum(pair$count) - max(pair$stratum, 0))
   groups <- sprintf("The groups are the levels of %s.", names(problem$shape$levels)[pair$variables[1]])
-  rows$about <- list(list(effects = c(epsilon_squared = share), notes = c(groups, scores$notes)))
-  rows
+  about <- list(effects = c(epsilon_squared = share), notes = c(groups, scores$notes))
+  fiber_set(rows, 1, list(about = list(about)))
 }
 
 table_check_groups <- function(shape, variables, call) {

@@ -53,10 +53,8 @@ fiber_problem.default <- function(model, x, options, call) {
   if (!is.null(options$moves)) {
     problem$supplied <- table_supplied_moves(options$moves, problem, allowed, call)
   }
-  problem$notes <- c(
-    table_score_notes(c(spec$scored, larger$scored), shape),
-    table_notes(problem, sum(allowed) - length(cells))
-  )
+  problem$notes <- table_score_notes(c(spec$scored, larger$scored), shape)
+  problem$fit_notes <- table_notes(problem, sum(allowed) - length(cells))
   problem
 }
 

@@ -70,7 +70,8 @@ table_find_moves <- function(problem, call) {
   }
   short <- table_lattice_moves(problem, call)
   basis <- if (!problem$is_bounded && cells <= table_basis_cells) {
-    toric_try_basis(table_dense(table_search_design(problem)), table_basis_effort, call = call)
+    effort <- fiber_affordable(table_basis_effort)
+    toric_try_basis(table_dense(table_search_design(problem)), effort, call = call)
   }
   if (is.null(basis)) {
     return(list(moves = short, excursions = TRUE, reason = paste(
