@@ -98,10 +98,6 @@ fiber_stop_too_large <- function(problem, budget, advice, call) {
   ), call)
 }
 
-fiber_count <- function(x) {
-  formatC(round(x), format = "f", digits = 0, big.mark = ",")
-}
-
 # The value of glance().
 fiber_summary <- function(problem, method, fiber_size = NA_real_, draws = NA_real_,
                           steps = NA_real_, chains = NA_real_, ess = NA_real_, rhat = NA_real_,

@@ -61,9 +61,14 @@ fiber_draw_until <- function(run, goal, pace, measures) {
   run
 }
 
-# The draws of a first round, when each takes `steps`.
+# About the nanoseconds of a slow step.
+fiber_step_work <- 100
+
+# The draws of a first round, when each takes `steps`. Under a short time limit it is shorter, since
+# a run with no round has no result.
 fiber_first_round <- function(steps, chains) {
-  chains * ceiling(max(16, fiber_round_steps / steps / chains))
+  affordable <- fiber_affordable(fiber_round_steps * fiber_step_work) / fiber_step_work
+  chains * ceiling(max(16, affordable / steps / chains))
 }
 
 # The steps between draws; the `least` and `most` draws to make; how many are `enough` for a small

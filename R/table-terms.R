@@ -85,6 +85,7 @@ table_formula_model <- function(formula, variables, arg, call) {
 
 # One variable of a formula, bare or inside linear().
 table_atom <- function(expression, formula, variables, arg, call) {
+  table_check_special(expression, arg, call)
   is_linear <- rlang::is_call(expression, "linear")
   scores <- NULL
   if (is_linear) {
@@ -101,6 +102,17 @@ table_atom <- function(expression, formula, variables, arg, call) {
     check_known_nodes(all.vars(expression), variables, arg, call)
   }
   list(name = name, variable = expression, is_linear = is_linear, scores = scores)
+}
+
+# Other packages give these a meaning in formulas. Here each would be taken for one more variable.
+table_check_special <- function(expression, arg, call) {
+  is_bar <- rlang::is_call(expression, "|") && rlang::is_call(expression[[2]], c("+", "*"))
+  if (is_bar || rlang::is_call(expression, c("strata", "cluster"))) {
+    raise_error("model", c(
+      "{.code {deparse1(expression)}} has no meaning in {.arg {arg}}.",
+      i = "To compare cases only within strata or clusters {.field s}, write {.code ~ a * s + b * s}."
+    ), call)
+  }
 }
 
 # The terms on the dimensions of `shape`: `margins`, the largest that have no scores, as vectors

@@ -109,3 +109,12 @@ test_that("groups that time_limit leaves untested are NA", {
   )
   expect_equal(rows$p.value, c(17 / 70, 17 / 70, NA, NA))
 })
+
+test_that("other packages' notation for strata is refused, and addNA() makes a level", {
+  for (model in c(~ am + vs + cluster(cyl), ~ am + vs + survival::strata(cyl), ~ am + vs | cyl)) {
+    expect_error(fiber_test(mtcars, model), "within strata", class = "exactmarkov_error_model")
+  }
+  x <- data.frame(a = rep(c("u", "v", NA), each = 4), b = rep(0:1, each = 6))
+  want <- stats::fisher.test(table(x, useNA = "ifany"))$p.value
+  expect_equal(fiber_test(x, ~ addNA(a) + b, "probability")$p.value, want)
+})
