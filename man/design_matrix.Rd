@@ -15,7 +15,9 @@ of levels of each variable.}
 \item{...}{Must be empty.}
 
 \item{counts}{A string: the column of a data frame that holds frequencies. The left side of a
-formula does the same.}
+formula does the same. \code{FALSE} says that each row is one case. \code{NULL} takes a column named \code{n},
+\code{count} or \code{Freq} if the other columns make a frequency table, and stops if that is in doubt.
+Totals, such as those of \code{\link[=addmargins]{addmargins()}}, are dropped with a message.}
 
 \item{na}{A string. \code{"fail"} refuses the rows of a data frame that lack a value that the model
 uses. \code{"drop"} drops them, and a table's \code{NA} levels, with a message. Wholly blank rows are

@@ -11,19 +11,21 @@ fiber_null(test)
 }
 \value{
 A tibble with a row for each value of each statistic, in increasing order: \code{measure},
-\code{statistic}, its \code{probability}, and the \code{std.error} of that, which is 0 for an enumerated
-fiber.
+\code{statistic}, its \code{probability}, and the \code{std.error} of that, which is 0 when it is exact.
 }
 \description{
 The distribution of each statistic over the fiber, which is its distribution under the model
 given the sufficient statistics.
 }
 \details{
-It is exact when the fiber was enumerated, and otherwise estimated from about 2,000 draws of each
-chain, weighted so that the shares below, at and above the observed value are those of all the
-draws. A tail that the draws never reached has no rows. When a statistic takes more than 8,000
-values, or fewer in a test of over 60 statistics, neighbouring ones are merged at their mean,
-though never across the observed value.
+The distribution is exact when the fiber was enumerated. After a recursion, this function works it
+out afresh: exactly if that takes about a second or less, and otherwise from 20,000 draws. After
+sampling, it is estimated from about 2,000 draws of each chain.
+
+Draws are weighted so that the probabilities below, at and above the observed value agree with
+the test's own. A tail that the draws never reached has no rows. When a statistic takes more than
+8,000 values, or fewer in a test of over 60 statistics, neighbouring ones are merged at their
+mean, though never across the observed value.
 }
 \examples{
 tea <- matrix(c(3, 1, 1, 3), 2)

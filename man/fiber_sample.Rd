@@ -22,7 +22,8 @@ fiber_sample(
   threads = NULL,
   progress = interactive(),
   na = c("fail", "drop"),
-  distribution = c("hypergeometric", "uniform")
+  distribution = c("hypergeometric", "uniform"),
+  time_limit = 600
 )
 
 fiber_enumerate(
@@ -35,7 +36,8 @@ fiber_enumerate(
   nodes = NULL,
   simplify = FALSE,
   progress = interactive(),
-  na = c("fail", "drop")
+  na = c("fail", "drop"),
+  time_limit = 600
 )
 }
 \arguments{
@@ -53,7 +55,9 @@ object. See \link{table_models} and \code{\link[=model_p1]{model_p1()}}.}
 \code{"walk"} runs Markov chains. \code{"auto"} takes the first that applies.}
 
 \item{counts}{A string: the column of a data frame that holds frequencies. The left side of a
-formula does the same.}
+formula does the same. \code{FALSE} says that each row is one case. \code{NULL} takes a column named \code{n},
+\code{count} or \code{Freq} if the other columns make a frequency table, and stops if that is in doubt.
+Totals, such as those of \code{\link[=addmargins]{addmargins()}}, are dropped with a message.}
 
 \item{structural_zeros}{Cells or ties that cannot occur: a logical array shaped like the table
 or the adjacency matrix, or a data frame with a row for each.}
@@ -87,6 +91,9 @@ always dropped with a message.}
 model. \code{"uniform"} weighs all tables alike, which with \code{alternative = "less"} gives the volume
 test of Diaconis and Efron (1985): the share of tables that fit as well as the data. Statistics
 keep their definitions. Graphs are equally likely under either.}
+
+\item{time_limit}{A number of seconds, or \code{Inf}. When it has passed, \code{fiber_sample()} returns the
+draws so far with a warning, and \code{fiber_enumerate()} stops with an error.}
 }
 \value{
 \code{fiber_sample()} and \code{fiber_enumerate()} return a list of tables or graphs in the form

@@ -11,7 +11,7 @@ fiber_test(
   ...,
   against = NULL,
   alternative = c("greater", "less", "two.sided"),
-  method = c("auto", "enumerate", "direct", "walk"),
+  method = c("auto", "enumerate", "direct", "walk", "recursion"),
   counts = NULL,
   structural_zeros = NULL,
   upper = NULL,
@@ -26,7 +26,9 @@ fiber_test(
   relative_precision = 0.1,
   scores = NULL,
   na = c("fail", "drop"),
-  distribution = c("hypergeometric", "uniform")
+  distribution = c("hypergeometric", "uniform"),
+  time_limit = 600,
+  two_sided = c("double", "distance")
 )
 }
 \arguments{
@@ -45,15 +47,15 @@ kinds, whose names label the results. With \code{against}, the default is \code{
 \item{against}{A larger model for the same table, in any form that \code{model} takes, for a test of
 \code{model} within it. \code{NULL} tests goodness of fit.}
 
-\item{alternative}{A string: the tail of the statistic that counts as extreme. \code{"two.sided"}
-doubles the smaller tail, and is the default for \code{"cells"}. Lack of fit in any direction makes
-\code{"pearson"}, \code{"deviance"} and \code{"probability"} large, so their upper tail is the usual two-sided
-test, and is never doubled.}
+\item{alternative}{A string: the tail of the statistic that counts as extreme. The default
+depends on the statistic; see Tails.}
 
 \item{method}{A string; see Methods.}
 
 \item{counts}{A string: the column of a data frame that holds frequencies. The left side of a
-formula does the same.}
+formula does the same. \code{FALSE} says that each row is one case. \code{NULL} takes a column named \code{n},
+\code{count} or \code{Freq} if the other columns make a frequency table, and stops if that is in doubt.
+Totals, such as those of \code{\link[=addmargins]{addmargins()}}, are dropped with a message.}
 
 \item{structural_zeros}{Cells or ties that cannot occur: a logical array shaped like the table
 or the adjacency matrix, or a data frame with a row for each.}
@@ -84,9 +86,11 @@ uses 2.}
 \item{relative_precision}{A number: the largest standard error allowed, as a share of the
 p-value. \code{NULL} keeps to plain sampling.}
 
-\item{scores}{For \code{"trend"}, a list with a numeric vector for each of the two dimensions. Names
-of the list and of the vectors are matched to the table's. \code{NULL}, for either or both, scores
-the levels 1, 2, ...}
+\item{scores}{The scores of the two variables of an ordered statistic: one string for both, or a
+list with an entry for each, matched by name if it has names. An entry is \code{NULL} for 1, 2, ...;
+a number for each level; \code{"values"} for the levels' own numbers; \code{"ranks"} for midranks; or
+\code{"stratum_ranks"} for midranks within each stratum. \code{"concordance"} uses only the order of the
+scores, and \code{"kruskal"} ranks them unless they are \code{"values"}.}
 
 \item{na}{A string. \code{"fail"} refuses the rows of a data frame that lack a value that the model
 uses. \code{"drop"} drops them, and a table's \code{NA} levels, with a message. Wholly blank rows are
@@ -96,6 +100,13 @@ always dropped with a message.}
 model. \code{"uniform"} weighs all tables alike, which with \code{alternative = "less"} gives the volume
 test of Diaconis and Efron (1985): the share of tables that fit as well as the data. Statistics
 keep their definitions. Graphs are equally likely under either.}
+
+\item{time_limit}{A number of seconds, or \code{Inf}. When it has passed, a sampled test returns the
+estimate from its draws so far, with a warning. Any other work stops with an error.}
+
+\item{two_sided}{A string: how a two-sided p-value is formed. \code{"double"} doubles the smaller tail.
+\code{"distance"} adds up the values that are at least as far from the mean as the observed one, as
+SAS and coin do. The two agree when the null distribution is symmetric.}
 }
 \value{
 An object of classes \code{fiber_test} and \code{htest}. Read it with
@@ -103,26 +114,56 @@ An object of classes \code{fiber_test} and \code{htest}. Read it with
 \code{\link[=fiber_null]{fiber_null()}} and \link[=plot.fiber_test]{plot()}.
 }
 \description{
-The \emph{fiber} of the data is the set of all tables, or graphs, with the same sufficient statistics
-under the model. Given those, the model gives each member of the fiber a probability that is
-free of parameters. The p-value is the probability of a statistic at least as extreme as the
-observed one, ties included. It is valid however small the counts are.
+Tests a model for a table of counts, or for a network, without any large-sample approximation.
+Fisher's exact test is the best-known case.
 }
-\section{Statistics}{
-For tables, with counts \eqn{u} and fitted values \eqn{m}:
+\details{
+The \emph{fiber} of the data is the set of all tables, or graphs, that have the same sufficient
+statistics under the model, such as the same margins. The model gives each member of the fiber a
+probability that depends on no unknown parameter. The p-value is the total probability of the
+members whose statistic is at least as extreme as the observed one. It is valid however small the
+counts are.
+}
+\section{Statistics of fit}{
+These grow with any kind of departure from the model. For counts \eqn{u} and fitted values
+\eqn{m}:
 \itemize{
 \item \code{"pearson"} is \eqn{\sum (u - m)^2 / m}.
 \item \code{"deviance"} is \eqn{2 \sum u \log(u / m)}.
 \item \code{"probability"} orders tables by their probability, as \code{\link[=fisher.test]{fisher.test()}} does. Its value is
 \code{-sum(dpois(u, m, log = TRUE))}, which is minus the log of that probability plus a constant.
-\item \code{"trend"}, for a two-way table, is the sum of row score times column score times count. Under
-independence it gives the exact Cochran-Armitage and linear-by-linear tests.
-\item \code{"cells"} is each cell's count, and shows where the model fails.
 }
 
 Cells that are fitted as 0 are 0 throughout the fiber. They are left out of the sums and of the
 degrees of freedom. With \code{against}, the larger model is fitted to every table and its fit takes
-the place of \eqn{u}. \link{network_statistics} describes the statistics for networks.
+the place of \eqn{u}.
+}
+
+\section{Ordered categories, ranks and agreement}{
+These need a two-way table. The first three also work within strata \code{s}, under the model
+\code{~ a * s + b * s}.\tabular{llll}{
+   Statistic \tab Value \tab Tests \tab Effect size \cr
+   \code{"trend"} \tab sum of row score times column score times count \tab Cochran-Armitage, linear-by-linear, Mantel-Haenszel; with ranks, Wilcoxon and Spearman \tab correlation of the scores \cr
+   \code{"concordance"} \tab concordant less discordant pairs of cases \tab Jonckheere-Terpstra, Kendall \tab Kendall's tau-b, Somers' D of the second variable on the first, gamma \cr
+   \code{"kruskal"} \tab the Kruskal-Wallis statistic, for the groups of the first variable and the order of the second \tab Kruskal-Wallis, Friedman \tab epsilon squared \cr
+   \code{"kappa"} \tab Cohen's kappa, with levels paired by their labels \tab agreement \tab itself \cr
+   \code{"weighted_kappa"} \tab kappa with weights that fall linearly with the distance between scores \tab agreement \tab itself \cr
+}
+
+
+Levels are taken in the order of a factor or of a table's labels, and numbers in their own order.
+Three or more words in alphabetical order are an error, since that order is usually an accident:
+use an ordered factor, or give \code{scores}.
+}
+
+\section{Other statistics}{
+\itemize{
+\item \code{"heterozygotes"} counts them under \code{\link[=model_hardy_weinberg]{model_hardy_weinberg()}}. Its effect size is the inbreeding
+coefficient.
+\item \code{"cells"} is each cell's count, and shows where the model fails.
+\item \link{network_statistics} describes the statistics for networks.
+\item Any function of the table or graph can be a statistic.
+}
 
 \code{"cells"}, and a function that returns a named vector, give a row of results for each element.
 Their p-values are adjusted together by the step-down method of Westfall and Young, which uses
@@ -133,15 +174,35 @@ Values tie with the observed one when they differ by rounding: a relative 1e-7, 
 statistic whose values are below 1e-8.
 }
 
+\section{Tails}{
+The printout names the tail of each statistic. Without \code{alternative}:
+\itemize{
+\item \code{"trend"}, \code{"concordance"}, \code{"heterozygotes"}, assortativity and the built-in vectors such as
+\code{"cells"} are two-sided.
+\item A statistic of fit and \code{"kruskal"} use the upper tail, which is their usual two-sided test. It
+is never doubled.
+\item Kappa, a single count such as \code{"triangles"}, and a function use the upper tail. The printout
+says so when the data lie far out in the lower one.
+}
+
+For independence in a 2 x 2 table, \code{"greater"} and \code{"less"} refer to the odds ratio, as in
+\code{\link[=fisher.test]{fisher.test()}}, and each statistic of fit is then replaced by the count in the first cell. A
+larger table has no one direction, so there \code{"probability"} takes neither.
+}
+
 \section{Methods}{
 \itemize{
-\item \code{"enumerate"} visits the whole fiber, so the p-value has no sampling error.
-\item \code{"direct"} makes independent draws. It needs a decomposable model, such as independence or
-conditional independence, with no structural zeros and no bounds. For 0/1 tables, and under the
-uniform distribution, it needs a fiber that \code{\link[=fiber_size]{fiber_size()}} counts quickly.
+\item \code{"recursion"} adds up the fiber's probabilities without visiting each table, so the p-value has
+no sampling error. It serves independence within any strata, a common odds ratio in 2 x 2
+strata, and two alleles. It needs built-in statistics other than \code{"cells"}, and no bounds.
+\item \code{"enumerate"} visits the whole fiber, and has no sampling error either.
+\item \code{"direct"} makes independent draws. It needs Hardy-Weinberg equilibrium or a decomposable
+model, such as conditional independence, with no structural zeros and no bounds. For 0/1 tables,
+and under the uniform distribution, it needs a fiber that \code{\link[=fiber_size]{fiber_size()}} counts quickly.
 \item \code{"walk"} runs Markov chains that can reach the whole fiber. The printout says why they can.
-\item \code{"auto"} takes the first of these that applies, and enumerates only a small fiber. It walks on
-a 0/1 table of more than 2,000 cells.
+\item \code{"auto"} takes the first of these that applies. It uses the recursion if that is forecast to
+take about a second or less, and enumerates only a small fiber. The forecast counts operations,
+so the choice is the same on every machine. Less is allowed under a \code{time_limit} below 20.
 }
 
 A fiber that holds the data alone is reported as enumerated, whatever \code{method} is.
@@ -149,15 +210,15 @@ A fiber that holds the data alone is reported as enumerated, whatever \code{meth
 
 \section{Precision}{
 A sampled p-value is (exceedances + 1) / (draws + 1), and its standard error allows for the
-autocorrelation of the chains. Sampling stops when that error is at most \code{precision}, the chains
-agree, and either the error is at most a tenth of \code{min(p, 1 - p)} or ten million steps have
-passed. A walk gives up with a warning after \code{getOption("exactmarkov.max_steps", 2e9)} steps.
-It also warns when a cell or tie that the fit leaves room to vary hardly did so.
+autocorrelation of the chains. Sampling stops when the chains agree and that error is at most
+\code{precision}. For the first ten million steps it must also be at most a tenth of \code{min(p, 1 - p)}.
+A walk gives up with a warning after \code{getOption("exactmarkov.max_steps", 2e9)} steps. It also
+warns when a cell or tie that should vary hardly did so.
 
-A p-value that is too small for those draws is estimated to \code{relative_precision} by a walk that
-is tilted towards the data. That gets a quarter of \code{exactmarkov.max_steps}, some seconds' work.
-If it would need more, \code{p.is.bound} is true and \code{p.value} is an upper bound. A statistic written
-in R is slow to compute, so it seldom gets below 1e-12.
+A p-value that is too small for those draws is estimated to \code{relative_precision} by a second walk,
+which is tilted towards the data. That walk may take a quarter of \code{exactmarkov.max_steps}, some
+seconds' work. If it would need more, \code{p.is.bound} is true and \code{p.value} is an upper confidence
+limit. A statistic written in R is slow to compute, so it seldom gets below 1e-12.
 
 \code{\link[=set.seed]{set.seed()}} fixes the result, whatever \code{threads} is. Under a \code{\link[future:plan]{future::plan()}}, the chains run
 on the plan's workers and give the same result.
@@ -170,11 +231,14 @@ test <- fiber_test(HairEyeColor, ~ (Hair + Eye + Sex)^2)
 test
 tidy(test)
 
-# A data frame of cases, and a fiber small enough to enumerate.
+# A data frame of cases, and Fisher's exact test.
 fiber_test(mtcars, ~ cyl + gear, c("pearson", "probability"))
 
 # A trend in ordered categories.
-fiber_test(mtcars, ~ cyl + gear, "trend", alternative = "two.sided")
+fiber_test(mtcars, ~ cyl + gear, "trend")
+
+# Wilcoxon's rank-sum test, with ties.
+fiber_test(ToothGrowth, ~ supp + len, "trend", scores = "ranks")
 
 # The cells that are at fault.
 fiber_test(mtcars, ~ cyl + gear, "cells")
@@ -185,6 +249,9 @@ conditional distributions. \emph{Annals of Statistics} 26, 363-397.
 
 Diaconis, P. and Efron, B. (1985). Testing for independence in a two-way table: new
 interpretations of the chi-square statistic. \emph{Annals of Statistics} 13, 845-874.
+
+Mehta, C. R. and Patel, N. R. (1983). A network algorithm for performing Fisher's exact test in
+r x c contingency tables. \emph{Journal of the American Statistical Association} 78, 427-434.
 
 Westfall, P. H. and Young, S. S. (1993). \emph{Resampling-Based Multiple Testing}. Wiley.
 }

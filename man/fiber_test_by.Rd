@@ -12,7 +12,8 @@ fiber_test_by(
   ...,
   adjust = "holm",
   threads = NULL,
-  progress = interactive()
+  progress = interactive(),
+  time_limit = 600
 )
 }
 \arguments{
@@ -35,6 +36,9 @@ kinds, whose names label the results. With \code{against}, the default is \code{
 uses 2.}
 
 \item{progress}{A flag: show a progress bar.}
+
+\item{time_limit}{A number of seconds for all the groups together, or \code{Inf}. Groups that are not
+tested by then get \code{NA}, with a warning.}
 }
 \value{
 A tibble with the columns \code{by}, and then those of \link[=tidy.fiber_test]{tidy()}, with rows
@@ -46,10 +50,14 @@ Runs \code{\link[=fiber_test]{fiber_test()}} on each group of a data frame, or e
 p-values over the groups.
 }
 \details{
-Tests of independence in small two-way tables, by \code{"pearson"}, \code{"deviance"}, \code{"probability"} or
-\code{"trend"}, are summed exactly on all threads, tens of thousands a second. Any other group takes
-the time of its own call to \code{\link[=fiber_test]{fiber_test()}}. Variables keep the levels that they have in the whole
-of \code{x}, so default scores mean the same in every group.
+Two kinds of scan run on all threads, at tens of thousands of small tables a second: independence
+in two-way tables, and Hardy-Weinberg equilibrium with two alleles. They need a statistic of fit,
+\code{"heterozygotes"}, or \code{"trend"} without ranks. Any other group takes the time of its own call to
+\code{\link[=fiber_test]{fiber_test()}}. Variables keep the levels that they have in the whole of \code{x}, so default scores
+mean the same in every group.
+
+For \code{\link[=model_hardy_weinberg]{model_hardy_weinberg()}}, \code{x} may have a row for each marker and a column of counts for each
+genotype, named as in \code{AA}, \code{AB} and \code{BB}.
 
 A group that cannot be tested, such as one with a negative count or no cases, gets \code{NA}, and one
 warning names those groups.
@@ -57,6 +65,9 @@ warning names those groups.
 \examples{
 fiber_test_by(UCBAdmissions, "Dept", ~ Admit + Gender, "probability")
 fiber_test_by(mtcars, "am", ~ cyl + vs, adjust = "BH")
+
+markers <- data.frame(snp = c("rs1", "rs2"), AA = c(68, 40), AB = c(28, 20), BB = c(4, 40))
+fiber_test_by(markers, "snp", model_hardy_weinberg(), "probability")
 }
 \seealso{
 Other exact tests: 

@@ -18,7 +18,7 @@
 \arguments{
 \item{object, x}{A result of \code{\link[=fiber_test]{fiber_test()}}.}
 
-\item{...}{Ignored.}
+\item{...}{Must be empty.}
 
 \item{type}{A string: the kind of residual.}
 }

@@ -57,9 +57,9 @@ the levels of \code{a}, so \code{~ a + b + linear(a):linear(b)} is linear-by-lin
 \code{linear(a, scores)} takes other scores: a number for each level, matched by name if it has names.
 There \code{a} stands for its own levels, so \code{linear(dose, dose)} scores doses by their values.
 Fractions are used as they are; other numbers, such as logs, are rounded to three digits with a
-message. The test's printout lists the scores. If you give none, a message says when three or
-more levels are merely in alphabetical order, or are unevenly spaced numbers; an ordered factor
-never gets it.
+message. The test's printout lists the scores. Without scores, three or more words in
+alphabetical order are an error, unless the variable is an ordered factor; and numbers that are
+unevenly spaced draw a message.
 
 A model must use every dimension of a table; unnamed ones are \code{Var1}, \code{Var2} and so on. It may
 ignore columns of a data frame, whose frequency column goes on the formula's left side.
@@ -75,7 +75,11 @@ ignore columns of a data frame, whose frequency column goes on the formula's lef
 
 They take a two-way table, or a data frame with two columns besides its frequencies. Rows and
 columns are paired by their labels, with zeros for a level that only one has. Without labels they
-are paired by position, and with a warning if they have labels but none in common.
+are paired by position. It is an error if they have labels but none in common.
+
+\code{model_hardy_weinberg()} also takes named counts of genotypes, or a vector or column of calls.
+A genotype is written as \code{AB}, \code{A/B}, \code{A|B} or \code{A1A2}, or as 0, 1 or 2 copies of an allele.
+Functions of the table, and \code{\link[=fiber_sample]{fiber_sample()}}, then see the lower triangle of a square table.
 
 A labelled genotype's two alleles may come in either order. In a table without labels, or one
 that is symmetric, the counts belong in the lower triangle, with 0 or \code{NA} above it.
@@ -86,16 +90,15 @@ that is symmetric, the counts belong in the lower triangle, with 0 or \code{NA} 
 \code{prod(weights^counts / factorial(counts))}.
 
 When the table has labels, the column names of \code{A} and the names of \code{weights} are matched to its
-cells. They may be those of \code{\link[=design_matrix]{design_matrix()}}, or the cells' levels pasted together. Names that
-match in part are an error, and names that do not match at all go by position, with a warning.
+cells. They may be those of \code{\link[=design_matrix]{design_matrix()}}, or the cells' levels pasted together. Other names
+are an error: remove them to go by position.
 }
 
 \examples{
 set.seed(1)
 fiber_test(occupationalStatus[1:4, 1:4], model_quasi_symmetry())
 
-genotypes <- data.frame(first = c("A", "A", "B"), second = c("A", "B", "B"), n = c(12, 3, 5))
-fiber_test(genotypes, model_hardy_weinberg(), "probability", counts = "n")
+fiber_test(c(AA = 12, AB = 3, BB = 5), model_hardy_weinberg(), "probability")
 
 # Poisson regression on a dose of 1 to 5.
 fiber_test(c(4, 2, 7, 3, 12), model_design(rbind(1, 1:5)))

@@ -16,14 +16,16 @@
 
 \method{as.data.frame}{fiber_test}(x, ...)
 
-\method{print}{fiber_test}(x, ..., n = 20)
+\method{print}{fiber_test}(x, ..., n = 20, digits = 4)
 }
 \arguments{
 \item{x, object}{A result of \code{\link[=fiber_test]{fiber_test()}}.}
 
-\item{...}{Ignored.}
+\item{...}{Must be empty, but for \code{as.data.frame()}.}
 
 \item{n}{A number: the most statistics to print. Those with the smallest p-values are shown.}
+
+\item{digits}{A whole number: the significant digits of the p-values.}
 }
 \value{
 \code{tidy()}, \code{summary()} and \code{as.data.frame()} return a table with a row for each
@@ -34,23 +36,26 @@ statistic:
 approximation, or \code{NA} when it has none.
 \item \code{p.value}: the exact p-value.
 \item \code{p.std.error}, \code{p.conf.low}, \code{p.conf.high}: the sampling error of that p-value, which is 0
-only when the fiber was enumerated, and a 95\% interval for it.
+only for the recursion and for enumeration, and a 95\% interval for it.
 \item \code{p.mid}: the p-value with half of the probability of a tie.
 \item \code{p.is.bound}: \code{TRUE} when \code{p.value} is only an upper bound, as are then \code{p.mid} and
-\code{p.adjusted}. With \code{draws} set it means that no draw was as extreme as the data, and \code{p.value}
-is 1 / (draws + 1).
+\code{p.adjusted}. The bound is \code{p.conf.high}, which allows for the dependence between draws.
 \item \code{null.mean}, \code{null.sd}: the statistic's mean and standard deviation on the fiber.
 \item \code{z}: (\code{statistic} - \code{null.mean}) / \code{null.sd}, the standardised effect size. For a cell it is
 the exact adjusted residual. It is \code{NA} for a statistic that is constant.
 \item \code{p.adjusted}: the p-value adjusted over the elements of a vector statistic; otherwise
 \code{p.value}.
 \item \code{null.std.error}, \code{p.adjusted.std.error}: the sampling errors of \code{null.mean} and \code{p.adjusted}.
+\item \code{method}: as in \code{glance()}.
+\item \code{effect}, \code{estimate}: the name and the value of the statistic's usual effect size, or \code{NA} when
+it has none. The field \code{estimate} of the test has them all.
 }
 
 \code{glance()} returns a tibble with one row, in which what does not apply to the method is \code{NA}:
 \itemize{
-\item \code{method}: \code{"enumerate"}, \code{"direct"} or \code{"walk"}.
-\item \code{fiber_size}: the number of tables or graphs, when they were enumerated.
+\item \code{method}: \code{"recursion"}, \code{"enumerate"}, \code{"direct"} or \code{"walk"}.
+\item \code{fiber_size}: the number of tables or graphs, when the method finds it. \code{\link[=fiber_size]{fiber_size()}} counts
+any fiber.
 \item \code{draws}, \code{steps}, \code{chains}: how much was sampled, after the warm-up.
 \item \code{ess}, \code{rhat}: the smallest effective sample size and the largest split R-hat among the
 statistics.
