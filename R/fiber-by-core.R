@@ -49,7 +49,8 @@ fiber_group_grid <- function(tables, call) {
     }
     found <- table_genotype_grid(table_labels(tables$shape)[[1]], call)
     size <- length(found$alleles)
-    return(list(cells = size^2, height = size, cell = found$cell[tables$cell], are_genotypes = TRUE))
+    cell <- found$cell[tables$cell]
+    return(list(cells = size^2, height = size, cell = cell, are_genotypes = TRUE))
   }
   spec <- table_spec(tables$model, tables$shape, "model", call)
   if (length(dim) == 2 && length(spec$margins) == 2 && length(spec$scored) == 0) {
@@ -94,7 +95,8 @@ fiber_quick_rows <- function(found, wanted, codes, total, alternative) {
   fiber_frame(length(group), c(list(group = group, family = family), results))
 }
 
-# The effect sizes of R/table-ordered.R and R/table-genotypes.R, which follow from the exact moments.
+# The effect sizes of R/table-ordered.R and R/table-genotypes.R, which follow from the exact
+# moments.
 fiber_quick_effects <- function(names, family, observed, tails, cases) {
   effect <- unname(c(trend = "correlation", heterozygotes = "inbreeding")[names])[family]
   estimate <- rep(NA_real_, length(family))

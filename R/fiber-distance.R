@@ -1,5 +1,5 @@
-# Two-sided p-values by distance from the mean, as in SAS and coin: the data's own tail, and the tail
-# past their mirror image. Each is a one-sided test, so every method serves.
+# Two-sided p-values by distance from the mean, as in SAS and coin: the data's own tail, and the
+# tail past their mirror image. Each is a one-sided test, so every method serves.
 
 # As problem_test().
 fiber_test_by_distance <- function(problem, measures, method, control) {

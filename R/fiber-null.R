@@ -3,9 +3,9 @@
 #' The distribution of each statistic over the fiber, which is its distribution under the model
 #' given the sufficient statistics.
 #'
-#' The distribution is exact when the fiber was enumerated. After a recursion, this function works it
-#' out afresh: exactly if that takes about a second or less, and otherwise from 20,000 draws. After
-#' sampling, it is estimated from about 2,000 draws of each chain.
+#' The distribution is exact when the fiber was enumerated. After a recursion, this function works
+#' it out afresh: exactly if that takes about a second or less, and otherwise from 20,000 draws.
+#' After sampling, it is estimated from about 2,000 draws of each chain.
 #'
 #' Draws are weighted so that the probabilities below, at and above the observed value agree with
 #' the test's own. A tail that the draws never reached has no rows. When a statistic takes more than

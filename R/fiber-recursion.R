@@ -1,5 +1,5 @@
-# P-values by recursion, which sums over a fiber without visiting its members. src/fiber/sum/ has the
-# methods. The whole null law costs more than the tails do, so it waits until it is asked for.
+# P-values by recursion, which sums over a fiber without visiting its members. src/fiber/sum/ has
+# the methods. The whole null law costs more than the tails do, so it waits until it is asked for.
 
 # Work that sampling can do without, such as a recursion or the search for a Markov basis, gets at
 # most this share of the time that is left. That binds only under a `time_limit` of some seconds.

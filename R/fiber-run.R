@@ -177,8 +177,8 @@ fiber_outcome <- function(state, measures, record, estimates, thin, frozen) {
   )
 }
 
-# fiber_tiny(), with a bound for each p-value that it has no time, or no leave, to measure. The bound
-# is the upper confidence limit from the effective sample size.
+# fiber_tiny(), with a bound for each p-value that it has no time, or no leave, to measure. The
+# bound is the upper confidence limit from the effective sample size.
 fiber_far_tails <- function(estimates, measures, values, state, is_trusted) {
   if (!is.null(state$control$draws)) {
     at <- estimates$p.is.bound

@@ -27,13 +27,17 @@
 #' These need a two-way table. The first three also work within strata `s`, under the model
 #' `~ a * s + b * s`.
 #'
-#' | Statistic | Value | Tests | Effect size |
-#' |---|---|---|---|
-#' | `"trend"` | sum of row score times column score times count | Cochran-Armitage, linear-by-linear, Mantel-Haenszel; with ranks, Wilcoxon and Spearman | correlation of the scores |
-#' | `"concordance"` | concordant less discordant pairs of cases | Jonckheere-Terpstra, Kendall | Kendall's tau-b, Somers' D of the second variable on the first, gamma |
-#' | `"kruskal"` | the Kruskal-Wallis statistic, for the groups of the first variable and the order of the second | Kruskal-Wallis, Friedman | epsilon squared |
-#' | `"kappa"` | Cohen's kappa, with levels paired by their labels | agreement | itself |
-#' | `"weighted_kappa"` | kappa with weights that fall linearly with the distance between scores | agreement | itself |
+#' * `"trend"` is the sum of row score times column score times count. It gives the exact
+#'   Cochran-Armitage, linear-by-linear and Mantel-Haenszel tests, and with ranks as scores those of
+#'   Wilcoxon and Spearman. Its effect size is the correlation of the scores within strata.
+#' * `"concordance"` is the number of concordant pairs of cases less that of discordant ones, as in
+#'   the tests of Jonckheere-Terpstra and Kendall. Its effect sizes are Kendall's tau-b, Somers' D
+#'   of the second variable on the first, and gamma.
+#' * `"kruskal"` is the Kruskal-Wallis statistic. The first variable gives the groups, and the
+#'   second is ranked. Its effect size is epsilon squared. With ranks within strata it is Friedman's
+#'   statistic, and the effect size is Kendall's W.
+#' * `"kappa"` is Cohen's kappa, with levels paired by their labels. `"weighted_kappa"` gives
+#'   partial credit, which falls linearly with the distance between the two scores.
 #'
 #' Levels are taken in the order of a factor or of a table's labels, and numbers in their own order.
 #' Three or more words in alphabetical order are an error, since that order is usually an accident:
@@ -76,8 +80,9 @@
 #'   strata, and two alleles. It needs built-in statistics other than `"cells"`, and no bounds.
 #' * `"enumerate"` visits the whole fiber, and has no sampling error either.
 #' * `"direct"` makes independent draws. It needs Hardy-Weinberg equilibrium or a decomposable
-#'   model, such as conditional independence, with no structural zeros and no bounds. For 0/1 tables,
-#'   and under the uniform distribution, it needs a fiber that [fiber_size()] counts quickly.
+#'   model, such as conditional independence, with no structural zeros and no bounds. For 0/1
+#'   tables, and under the uniform distribution, it needs a fiber that [fiber_size()] counts
+#'   quickly.
 #' * `"walk"` runs Markov chains that can reach the whole fiber. The printout says why they can.
 #' * `"auto"` takes the first of these that applies. It uses the recursion if that is forecast to
 #'   take about a second or less, and enumerates only a small fiber. The forecast counts operations,
@@ -93,10 +98,10 @@
 #' A walk gives up with a warning after `getOption("exactmarkov.max_steps", 2e9)` steps. It also
 #' warns when a cell or tie that should vary hardly did so.
 #'
-#' A p-value that is too small for those draws is estimated to `relative_precision` by a second walk,
-#' which is tilted towards the data. That walk may take a quarter of `exactmarkov.max_steps`, some
-#' seconds' work. If it would need more, `p.is.bound` is true and `p.value` is an upper confidence
-#' limit. A statistic written in R is slow to compute, so it seldom gets below 1e-12.
+#' A p-value that is too small for those draws is estimated to `relative_precision` by a second
+#' walk, which is tilted towards the data. That walk may take a quarter of `exactmarkov.max_steps`,
+#' some seconds' work. If it would need more, `p.is.bound` is true and `p.value` is an upper
+#' confidence limit. A statistic written in R is slow to compute, so it seldom gets below 1e-12.
 #'
 #' [set.seed()] fixes the result, whatever `threads` is. Under a [future::plan()], the chains run
 #' on the plan's workers and give the same result.
@@ -150,9 +155,9 @@
 #' @param progress A flag: show a progress bar.
 #' @param time_limit A number of seconds, or `Inf`. When it has passed, a sampled test returns the
 #'   estimate from its draws so far, with a warning. Any other work stops with an error.
-#' @param two_sided A string: how a two-sided p-value is formed. `"double"` doubles the smaller tail.
-#'   `"distance"` adds up the values that are at least as far from the mean as the observed one, as
-#'   SAS and coin do. The two agree when the null distribution is symmetric.
+#' @param two_sided A string: how a two-sided p-value is formed. `"double"` doubles the smaller
+#'   tail. `"distance"` adds up the values that are at least as far from the mean as the observed
+#'   one, as SAS and coin do. The two agree when the null distribution is symmetric.
 #' @returns An object of classes `fiber_test` and `htest`. Read it with
 #'   [tidy()][tidy.fiber_test], [glance()][tidy.fiber_test], [fitted()][fitted.fiber_test],
 #'   [fiber_null()] and [plot()][plot.fiber_test].
@@ -196,11 +201,12 @@ fiber_test <- function(x, model, statistic = "pearson", ..., against = NULL,
                        distribution = c("hypergeometric", "uniform"), time_limit = 600,
                        two_sided = c("double", "distance")) {
   # Checking the options takes longer than a small test does.
-  if (nargs() == 2 + sum(!missing(statistic), !missing(progress)) && !missing(x) && !missing(model)) {
-    test <- table_test_plainly(x, model, statistic, progress, fiber_data_name(substitute(x)))
-    if (!is.null(test)) {
-      return(test)
-    }
+  is_given <- !c(missing(x), missing(model), missing(statistic), missing(progress))
+  test <- if (all(is_given[1:2], nargs() == sum(is_given))) {
+    table_test_plainly(x, model, statistic, progress, fiber_data_name(substitute(x)))
+  }
+  if (!is.null(test)) {
+    return(test)
   }
   rlang::check_dots_empty()
   rlang::check_required(x)

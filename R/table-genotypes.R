@@ -28,9 +28,9 @@ table_genotype_shape <- function(shape, call) {
 table_genotype_grid <- function(labels, call) {
   pairs <- table_split_genotypes(labels)
   if (is.null(labels) || anyNA(pairs)) {
-    odd <- labels[is.na(pairs[, 1])]
     raise_error("genotypes", c(
-      if (is.null(labels)) "Counts of genotypes need names." else "{.val {odd}} {?is/are} no genotype.",
+      if (is.null(labels)) "Counts of genotypes need names.",
+      if (!is.null(labels)) "{.val {labels[is.na(pairs[, 1])]}} cannot be read as a genotype.",
       i = "Name each by its two alleles, as in {.val AB} or {.val A/B}, or as 0, 1 or 2 copies."
     ), call)
   }
@@ -86,7 +86,8 @@ table_genotype_fit <- function(spec, counts) {
 table_few_alleles <- 6
 
 table_genotype_sampler <- function(problem, method) {
-  if (!isTRUE(problem$alleles > 1) || !table_is_unrestricted(problem) || !is.null(problem$supplied)) {
+  is_free <- table_is_unrestricted(problem) && is.null(problem$supplied)
+  if (!is_free || !isTRUE(problem$alleles > 1)) {
     return(NULL)
   }
   people <- sum(problem$point)

@@ -1,6 +1,6 @@
 # The statistics of two variables whose levels are ordered, or paired with each other. Each function
-# returns its rows. A *pair* has the dimensions of the two `variables`, those of any `strata`, and by
-# cell of the fit its `stratum` and its `count`.
+# returns its rows. A *pair* has the dimensions of the two `variables`, those of any `strata`, and
+# by cell of the fit its `stratum` and its `count`.
 
 # The form of the Kruskal-Wallis statistic has a row and a column for each group.
 table_max_groups <- 1000
@@ -37,7 +37,8 @@ table_concordance_rows <- function(problem, call) {
   }
   untied <- pairs() - c(pairs(codes[[1]]), pairs(codes[[2]]))
   both_untied <- sum(untied) - (pairs() - pairs(codes[[1]], codes[[2]]))
-  effects <- rows$observed / c(tau_b = sqrt(prod(untied)), somers_d = untied[1], gamma = both_untied)
+  effects <- rows$observed /
+    c(tau_b = sqrt(prod(untied)), somers_d = untied[1], gamma = both_untied)
   centre <- if (table_is_independence(problem)) 0
   about <- list(effects = effects, notes = scores$notes, centre = centre)
   fiber_set(rows, 1, list(about = list(about)))
@@ -49,7 +50,7 @@ table_kruskal_rows <- function(problem, call) {
   scores <- table_pair_scores(problem, pair, 2, "ranks", call)
   group <- table_dense_ranks(table_coordinate(problem$cells, problem$shape$dim, pair$variables[1]))
   if (max(group, 0) > table_max_groups) {
-    raise_error("limit", "{.val kruskal} takes at most {big_number(table_max_groups)} groups.", call)
+    raise_error("limit", "{.val kruskal} takes at most {table_max_groups} groups.", call)
   }
   values <- table_whole_multiple(scores$values[[1]])
   form <- table_between_form(values, group, pair)
@@ -57,7 +58,8 @@ table_kruskal_rows <- function(problem, call) {
   df <- if (table_is_independence(problem)) form$rank else NA
   rows <- table_statistic_rows(problem, "kruskal", "between_groups", list(detail), df, "omnibus")
   share <- rows$observed / (sum(pair$count) - max(pair$stratum, 0))
-  groups <- sprintf("The groups are the levels of %s.", names(problem$shape$levels)[pair$variables[1]])
+  name <- names(problem$shape$levels)[pair$variables[1]]
+  groups <- sprintf("The groups are the levels of %s.", name)
   about <- list(effects = c(epsilon_squared = share), notes = c(groups, scores$notes))
   fiber_set(rows, 1, list(about = list(about)))
 }
@@ -69,13 +71,13 @@ table_check_groups <- function(shape, variables, call) {
     raise_error("statistic", c(
       "{.val kruskal} compares the groups of the first variable on the second, but only the first,
        {.field {names(values)[1]}}, has an order.",
-      i = "Put the groups first in the model, or make {.field {names(values)[2]}} an ordered factor."
+      i = "Put the groups first, or make {.field {names(values)[2]}} an ordered factor."
     ), call)
   }
 }
 
-# The mean of the groups' sums of scores under independence in each stratum, a generalised inverse of
-# their covariance (Landis, Heyman and Koch 1978), and its rank.
+# The mean of the groups' sums of scores under independence in each stratum, a generalised inverse
+# of their covariance (Landis, Heyman and Koch 1978), and its rank.
 table_between_form <- function(values, group, pair) {
   strata <- max(pair$stratum, 1)
   groups <- max(group, 1)
@@ -95,7 +97,8 @@ table_between_form <- function(values, group, pair) {
   list(centre = centre, matrix = crossprod(root), rank = sum(is_kept))
 }
 
-# Cohen's kappa, whose weights fall from 1 on the diagonal to 0, at once or in proportion to distance.
+# Cohen's kappa, whose weights fall from 1 on the diagonal to 0, at once or in proportion to
+# distance.
 table_kappa_rows <- function(problem, measure, call) {
   shape <- problem$shape
   if (length(shape$dim) != 2) {
@@ -115,8 +118,9 @@ table_kappa_rows <- function(problem, measure, call) {
   counts <- matrix(replace(numeric(prod(shape$dim)), problem$cells, problem$point), shape$dim[1])
   total <- sum(counts)
   chance <- sum(agreement * outer(rowSums(counts), colSums(counts))) / total^2
-  weights <- if (isTRUE(chance < 1)) (agreement - chance) / (total * (1 - chance)) else 0 * agreement
-  effects <- stats::setNames(if (isTRUE(chance < 1)) sum(weights * counts) else NA, measure)
+  is_defined <- isTRUE(chance < 1)
+  weights <- if (is_defined) (agreement - chance) / (total * (1 - chance)) else 0 * agreement
+  effects <- stats::setNames(if (is_defined) sum(weights * counts) else NA_real_, measure)
   table_linear_rows(problem, measure, weights[problem$cells], "upper", list(effects = effects))
 }
 
@@ -144,7 +148,7 @@ table_pair <- function(measure, problem, call) {
   variables <- setdiff(seq_along(dim), strata)
   if (length(variables) != 2) {
     raise_error("statistic", c(
-      "{.val {measure}} needs a two-way table, or two variables that are independent within strata.",
+      "{.val {measure}} needs a two-way table, or two variables that are independent in strata.",
       i = "For strata {.field s}, write the model as {.code ~ a * s + b * s}.",
       i = "Under another model, put a term such as {.code linear(a):linear(b)} in {.arg against}."
     ), call)

@@ -1,6 +1,7 @@
-# The short way through fiber_test() for its commonest call: independence in a tidy matrix of counts,
-# by statistics of fit, with no options. The general way reads and checks for about ten times as long
-# as such a test takes. This gives the identical result, or NULL to leave the call to the general way.
+# The short way through fiber_test() for its commonest call: independence in a tidy matrix of
+# counts, by statistics of fit, with no options. The general way reads and checks for about ten
+# times as long as such a test takes. This gives the identical result, or NULL to leave the call to
+# the general way.
 
 table_plain_limits <- list(max_work = 5e7, max_bytes = 1e9)
 
@@ -43,8 +44,8 @@ table_are_tidy_counts <- function(x) {
 table_are_tidy_labels <- function(dimnames) {
   labels <- c(dimnames[[1]], dimnames[[2]])
   doubtful <- paste("(?i)[^ -~]|^ | $", total_labels, doubtful_total_labels, sep = "|")
-  !anyNA(labels) && !anyDuplicated.default(dimnames[[1]]) && !anyDuplicated.default(dimnames[[2]]) &&
-    !any(grepl(doubtful, labels, perl = TRUE, useBytes = TRUE))
+  is_repeated <- anyDuplicated(dimnames[[1]]) > 0 || anyDuplicated(dimnames[[2]]) > 0
+  !anyNA(labels) && !is_repeated && !any(grepl(doubtful, labels, perl = TRUE, useBytes = TRUE))
 }
 
 # What fiber_problem() gives, or NULL for another model or a table with an empty row or column.
@@ -59,17 +60,19 @@ table_plain_problem <- function(x, model) {
   description <- table_plain_description(model, names(levels))
   rows <- .rowSums(x, dim[1], dim[2])
   columns <- .colSums(x, dim[1], dim[2])
-  if (is.null(description) || anyDuplicated.default(names(levels)) || min(dim) < 2 || min(rows, columns) == 0) {
+  if (any(is.null(description), anyDuplicated(names(levels)) > 0, dim < 2, c(rows, columns) == 0)) {
     return(NULL)
   }
   total <- sum(rows)
   cells <- seq_along(x)
   df <- prod(dim - 1)
   kept <- attributes(x)
-  kept <- c(kept[names(kept) %in% c("dim", "dimnames", "names")], if (is.table(x)) list(class = "table"))
+  kept <- kept[names(kept) %in% c("dim", "dimnames", "names")]
+  kept$class <- if (is.table(x)) "table"
   problem <- list(
     point = as.integer(x), unit = "table", description = paste("the log-linear model", description),
-    df = df, mle_exists = TRUE, shape = list(dim = dim, levels = levels, attributes = kept, form = NULL),
+    df = df, mle_exists = TRUE,
+    shape = list(dim = dim, levels = levels, attributes = kept, form = NULL),
     spec = list(margins = list(1L, 2L), scored = list(), order = cells), cells = cells,
     mean = rows * rep(columns, each = dim[1]) / total,
     edges = list(list(separator = integer(), side = 2L)), grading = NULL, alleles = NULL,

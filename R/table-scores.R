@@ -1,4 +1,5 @@
-# The scores that linear() and the ordered statistics give to levels, and what the user is told of them.
+# The scores that linear() and the ordered statistics give to levels, and what the user is told of
+# them.
 
 # A number for each level of the variable `name`. `scores` may be NULL, for 1, 2, ...
 table_scores <- function(scores, name, shape, call) {
@@ -46,7 +47,10 @@ table_given_scores <- function(scores, shape, dimensions, call) {
   place <- match(variables, named)
   place[is.na(place)] <- setdiff(seq_along(scores), place)[seq_len(sum(is.na(place)))]
   lapply(as.list(scores)[place], function(given) {
-    if (!rlang::is_string(given)) given else rlang::arg_match0(given, table_score_rules, "scores", call)
+    if (rlang::is_string(given)) {
+      rlang::arg_match0(given, table_score_rules, "scores", call)
+    }
+    given
   })
 }
 
@@ -161,8 +165,8 @@ table_whole_scores <- function(scores, name) {
   structure(round(scores * unit), unit = unit)
 }
 
-# Refuses levels whose order may be an accident of their spelling. Two levels have only one order, up
-# to its direction, which the printout gives.
+# Refuses levels whose order may be an accident of their spelling. Two levels have only one order,
+# up to its direction, which the printout gives.
 table_check_order <- function(name, shape, call) {
   values <- shape$form$values[[name]]
   labels <- as.character(shape$levels[[name]])

@@ -110,7 +110,7 @@ table_check_special <- function(expression, arg, call) {
   if (is_bar || rlang::is_call(expression, c("strata", "cluster"))) {
     raise_error("model", c(
       "{.code {deparse1(expression)}} has no meaning in {.arg {arg}}.",
-      i = "To compare cases only within strata or clusters {.field s}, write {.code ~ a * s + b * s}."
+      i = "To compare cases only within strata {.field s}, write {.code ~ a * s + b * s}."
     ), call)
   }
 }

@@ -30,7 +30,8 @@ fisher_figures <- function() {
   rows <- do.call(rbind, lapply(real_tables(), function(x) {
     theirs <- mean_seconds(p <- tryCatch(stats::fisher.test(x)$p.value, error = function(e) NA))
     ours <- mean_seconds(test <- fiber_test(x, list(1, 2), "probability", progress = FALSE))
-    data.frame(ours, theirs, gap = abs(test$p.value - p), summed = test$summary$method == "recursion")
+    summed <- glance(test)$method == "recursion"
+    data.frame(ours, theirs, gap = abs(test$p.value - p), summed)
   }))
   both <- rows[!is.na(rows$gap), ]
   rest <- rows[is.na(rows$gap), ]
@@ -40,8 +41,10 @@ fisher_figures <- function() {
     figure(work, max(both$gap), "largest difference in p", at_most = 1e-9),
     figure(
       work, exp(mean(log(both$theirs / both$ours))), "times as fast, in the geometric mean",
-      sprintf("faster on %d; %.2f s against %.2f s in all", sum(both$ours < both$theirs),
-        sum(both$ours), sum(both$theirs)),
+      sprintf(
+        "faster on %d; %.3f s against %.3f s in all", sum(both$ours < both$theirs), sum(both$ours),
+        sum(both$theirs)
+      ),
       at_least = 1
     ),
     figure(
@@ -67,7 +70,7 @@ rank_figure <- function(name, data, test, scores) {
   theirs <- seconds(peer <- c(coin::pvalue(test(models[[2]], data, distribution = "exact"))), 3)
   figure(
     name, theirs / ours, "times as fast as coin",
-    sprintf("%.1f ms against %.1f ms; p differs by %.0e", 1000 * ours, 1000 * theirs, abs(p - peer)),
+    sprintf("%.3f s against %.3f s; p differs by %.0e", ours, theirs, abs(p - peer)),
     at_least = 1
   )
 }

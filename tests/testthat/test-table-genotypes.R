@@ -13,7 +13,8 @@ levene_p <- function(counts) {
 }
 
 test_that("two alleles are summed exactly, however many people there are", {
-  for (counts in list(c(68, 28, 4), c(1, 0, 1), c(0, 9, 0), c(900, 400, 700), c(49e3, 42e3, 9100))) {
+  markers <- list(c(68, 28, 4), c(1, 0, 1), c(0, 9, 0), c(900, 400, 700), c(49e3, 42e3, 9100))
+  for (counts in markers) {
     x <- stats::setNames(counts, c("AA", "AB", "BB"))
     p <- c(
       hardy_weinberg(x, "probability")$p.value,
@@ -47,7 +48,8 @@ test_that("genotypes may be counts or calls, spelt in any usual way", {
   expect_message(test <- hardy_weinberg(calls, "probability"), "Dropped 1")
   expect_equal(test$p.value, want)
   for (mark in c("00", "./.", "NN", "CTT")) {
-    expect_error(hardy_weinberg(replace(calls, 23, mark)), mark, class = "exactmarkov_error_genotypes")
+    calls[23] <- mark
+    expect_error(hardy_weinberg(calls), mark, class = "exactmarkov_error_genotypes")
   }
   expect_error(hardy_weinberg(c(10, 7, 5)), "names")
   expect_error(hardy_weinberg(c(AA = 1, AB = -1, BB = 2)), "AB")
@@ -65,7 +67,7 @@ test_that("a scan of markers equals their own tests, in every layout", {
     list(long, "id", counts = "n")
   )
   for (scan in scans) {
-    rows <- do.call(fiber_test_by, c(scan, list(model = model_hardy_weinberg(), statistic = statistics)))
+    rows <- do.call(fiber_test_by, c(scan, list(model_hardy_weinberg(), statistics)))
     expect_equal(rows[columns], want[columns])
   }
   faulty <- data.frame(id = 1:4, replace(counts, 2, NA))

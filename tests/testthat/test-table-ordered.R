@@ -28,7 +28,8 @@ test_that("each statistic and effect size is what its definition says", {
     expect_equal(c(row$statistic, row$p.value), brute_ordered(x, definitions[[name]]), label = name)
   }
   row <- ordered_row(x, list(1, 2), "trend", scores = "ranks", alternative = "greater")
-  expect_equal(c(row$statistic, row$p.value), brute_ordered(x, function(a, b) sum(rank(a) * rank(b))))
+  want <- brute_ordered(x, function(a, b) sum(rank(a) * rank(b)))
+  expect_equal(c(row$statistic, row$p.value), want)
   expect_equal(row$estimate, stats::cor(a, b, method = "spearman"))
 
   test <- fiber_test(x, list(1, 2), c("trend", "concordance", "kruskal", "kappa"))
@@ -113,7 +114,8 @@ test_that("the distance counts both tails once, also at the mean and past the su
 
 test_that("the samplers compute the same statistics", {
   withr::local_seed(2)
-  run <- function(...) fiber_test(job_table(), list(1, 2), c("concordance", "kruskal", "kappa"), ...)
+  statistics <- c("concordance", "kruskal", "kappa")
+  run <- function(...) fiber_test(job_table(), list(1, 2), statistics, ...)
   want <- tidy(run())$p.value
   for (method in c("direct", "walk")) expect_within_error(run(method = method, draws = 2e4), want)
 })
@@ -129,7 +131,8 @@ test_that("kappa pairs levels by their labels, and order is never guessed", {
   for (name in c("concordance", "kruskal", "weighted_kappa")) {
     expect_error(fiber_test(sorted, list(1, 2), name), class = "exactmarkov_error_order")
     scores <- rep(list(c(high = 3, low = 1, mid = 2)), 2)
-    expect_equal(ordered_row(sorted, list(1, 2), name, scores = scores), ordered_row(x, list(1, 2), name))
+    want <- ordered_row(x, list(1, 2), name)
+    expect_equal(ordered_row(sorted, list(1, 2), name, scores = scores), want)
   }
   expect_error(fiber_test(PlantGrowth, ~ weight + group, "kruskal"), "groups first")
   expect_error(fiber_test(x, model_symmetry(), "trend", scores = "ranks"), "fixes the totals")

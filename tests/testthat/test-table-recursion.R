@@ -55,7 +55,7 @@ test_that("a common odds ratio is tested by recursion, in any order of the varia
 })
 
 test_that("larger tables agree with fisher.test(), and tiny tails keep their digits", {
-  tables <- list(job_table(), table(mtcars$carb, mtcars$cyl), table(infert$education, infert$induced))
+  tables <- list(job_table(), table(mtcars$carb, mtcars$cyl), table(infert[c(1, 4)]))
   for (x in tables) {
     test <- fiber_test(x, list(1, 2), "probability")
     expect_equal(test$p.value, stats::fisher.test(x, workspace = 2e6)$p.value, tolerance = 1e-9)
