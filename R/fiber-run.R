@@ -37,8 +37,8 @@ fiber_sampled <- function(problem, measures, method, control) {
       needed <- max(needed, min(4 * record$draws, pace$enough))
     }
     is_still <- record$moved == 0 && record$draws >= pace$enough
-    is_over <- !is.null(control$draws) || record$draws < goal || record$draws >= pace$most
-    if (is_over || needed <= record$draws || is_still) {
+    is_over <- any(!is.null(control$draws), record$draws < goal, record$draws >= pace$most)
+    if (any(is_over, needed <= record$draws, is_still)) {
       break
     }
     goal <- min(record$draws * run_growth(needed / record$draws, 8), pace$most)

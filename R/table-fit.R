@@ -37,9 +37,6 @@ table_live_cells <- function(margins, dim, counts) {
 
 # `allowed` is logical, by cell.
 table_fit <- function(spec, shape, counts, allowed, progress, call) {
-  if (isTRUE(spec$is_genotypes) && sum(!allowed) == length(spec$zeros) && any(counts > 0)) {
-    return(table_genotype_fit(spec, counts))
-  }
   cells <- table_live_cells(spec$margins, shape$dim, counts)
   edges <- if (all(allowed[cells])) table_edges(spec)
   if (!is.null(edges)) {

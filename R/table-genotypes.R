@@ -74,7 +74,11 @@ table_check_calls <- function(labels, pairs, alleles, call) {
 }
 
 # The fit in closed form, as R/table-fit.R describes it, with the number of `alleles` that occur.
-table_genotype_fit <- function(spec, counts) {
+# NULL for another model, or when some genotypes are not `allowed`.
+table_genotype_fit <- function(spec, counts, allowed) {
+  if (is.null(spec$is_genotypes) || sum(!allowed) > length(spec$zeros) || all(counts == 0)) {
+    return(NULL)
+  }
   totals <- table_product(spec$extra, counts)
   occurs <- totals > 0
   cells <- which(outer(occurs, occurs, `&`) & lower.tri(diag(length(occurs)), diag = TRUE))
@@ -122,14 +126,14 @@ table_heterozygote_rows <- function(problem, call) {
 # As fiber_split(), for a data frame with a row for each marker and a column of counts for each
 # genotype; or NULL for any other data.
 fiber_split_markers <- function(x, by, model, call) {
-  if (!is.data.frame(x) || !table_is_genotype_model(model) || nrow(x) == 0) {
+  if (!all(is.data.frame(x), table_is_genotype_model(model), NROW(x) > 0)) {
     return(NULL)
   }
   by <- fiber_check_by(by %||% setdiff(names(attr(x, "groups")), ".rows"), names(x), call)
   columns <- lapply(.subset(x, !names(x) %in% by), table_numbers)
   pairs <- table_split_genotypes(names(columns))
   is_complete <- !anyNA(pairs) && length(columns) == choose(length(unique(c(pairs))) + 1, 2)
-  if (!is_complete || length(columns) < 3 || !all(vapply(columns, rlang::is_bare_numeric, TRUE))) {
+  if (!all(is_complete, length(columns) >= 3, vapply(columns, rlang::is_bare_numeric, TRUE))) {
     return(NULL)
   }
   group <- fiber_group_numbers(.subset(x, by), call)

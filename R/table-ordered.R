@@ -104,7 +104,7 @@ table_kappa_rows <- function(problem, measure, call) {
   if (length(shape$dim) != 2) {
     raise_error("statistic", "{.val {measure}} needs a two-way table.", call)
   }
-  table_require_margins(measure, problem, list(1, 2), call)
+  table_require_margins(measure, problem, 1:2, call)
   labels <- table_pair_labels(shape, FALSE, !is.null(shape$form$values))
   if (is.null(labels)) {
     table_check_square(list(description = "agreement"), shape, !is.null(shape$form$values), call)
@@ -154,7 +154,7 @@ table_pair <- function(measure, problem, call) {
     ), call)
   }
   if (measure == "kruskal") {
-    table_require_margins(measure, problem, as.list(variables), call)
+    table_require_margins(measure, problem, variables, call)
   }
   stratum <- table_dense_ranks(table_margin_index(problem$cells, dim, strata))
   list(variables = variables, strata = strata, stratum = stratum, count = as.numeric(problem$point))
@@ -162,11 +162,10 @@ table_pair <- function(measure, problem, call) {
 
 # A statistic may be built from the data's margins only if those are the same on the whole fiber.
 table_require_margins <- function(what, problem, variables, call) {
-  is_fixed <- unlist(variables) %in% unlist(problem$spec$margins)
-  if (!all(is_fixed)) {
-    loose <- names(problem$shape$levels)[unlist(variables)[!is_fixed]]
+  loose <- setdiff(variables, unlist(problem$spec$margins))
+  if (length(loose) > 0) {
     raise_error("statistic", "{.val {what}} needs a model that fixes the totals of
-                              {.field {loose}}.", call)
+                              {.field {names(problem$shape$levels)[loose]}}.", call)
   }
 }
 

@@ -6,11 +6,11 @@
 table_plain_limits <- list(max_work = 5e7, max_bytes = 1e9)
 
 table_test_plainly <- function(x, model, statistic, progress, data_name) {
-  has_limit <- if (is.character(statistic) && is.null(attributes(statistic))) {
-    cpp_table_measures()[statistic]
-  }
-  is_plain <- length(has_limit) > 0 && !anyNA(has_limit) && !anyDuplicated(statistic) &&
-    rlang::is_bool(progress) && table_is_tidy_matrix(x)
+  has_limit <- if (is.vector(statistic, "character")) cpp_table_measures()[statistic]
+  is_plain <- all(
+    length(has_limit) > 0, !anyNA(has_limit), !anyDuplicated(names(has_limit)),
+    is.null(names(statistic)), rlang::is_bool(progress)
+  ) && table_is_tidy_matrix(x)
   problem <- if (is_plain) table_plain_problem(x, model)
   if (is.null(problem)) {
     return(NULL)
@@ -88,8 +88,8 @@ table_plain_description <- function(model, variables) {
   if (identical(model, list(1, 2))) {
     return(sprintf("[%s] [%s]", variables[1], variables[2]))
   }
-  if (inherits(model, "formula") && length(model) == 2 && !anyNA(variables) &&
-    identical(make.names(variables), variables) &&
+  is_simple <- all(inherits(model, "formula"), identical(make.names(variables), variables))
+  if (is_simple && length(model) == 2 &&
     identical(model[[2]], call("+", as.name(variables[1]), as.name(variables[2])))) {
     sprintf("~ %s + %s", variables[1], variables[2])
   }

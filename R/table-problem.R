@@ -26,7 +26,8 @@ fiber_problem.default <- function(model, x, options, call) {
   upper <- rep_len(table_upper(options$upper, shape, call), length(zeros))
   counts <- table_counts(shape, zeros, upper, input$model, call)
   allowed <- !zeros & upper > 0
-  fit <- table_fit(spec, shape, counts, allowed, options$progress, call)
+  fit <- table_genotype_fit(spec, counts, allowed) %||%
+    table_fit(spec, shape, counts, allowed, options$progress, call)
   cells <- fit$cells
   ceilings <- table_ceilings(counts[cells], fit$grading)
   problem <- structure(list(

@@ -31,11 +31,11 @@ table_is_ranking <- function(given) {
 
 # What the argument `scores` says for each of two dimensions: NULL, numbers, or a rule.
 table_given_scores <- function(scores, shape, dimensions, call) {
-  if (is.character(scores) && length(scores) == 1) {
+  if (rlang::is_string(scores)) {
     scores <- list(scores, scores)
   }
   is_named <- rlang::is_named(scores) && !anyDuplicated(names(scores))
-  if (!is.null(scores) && (!is.list(scores) || !(is_named || length(scores) == 2))) {
+  if (!is.null(scores) && !all(is.list(scores), is_named | length(scores) == 2)) {
     wanted <- "a string such as \"ranks\", or a list with an entry for each of the two variables"
     stop_argument(scores, wanted, "scores", call)
   }
@@ -196,9 +196,10 @@ table_spells_order <- function(labels) {
   is_date <- all(grepl("^[0-9]{4}-[0-9]{2}(-[0-9]{2})?$", labels)) && !is.unsorted(labels)
   # "dose 1" and "placebo 2" are not one scale.
   prefixes <- unique(gsub("[^[:alpha:]]", "", substring(labels, 1, found - 1)))
-  is_date || rises(suppressWarnings(as.numeric(labels))) ||
-    (rises(first) && length(prefixes) == 1) || rises(match(labels, roman)) ||
-    identical(toupper(labels), LETTERS[seq_along(labels)])
+  any(
+    is_date, rises(suppressWarnings(as.numeric(labels))), rises(first) & length(prefixes) == 1,
+    rises(match(labels, roman)), identical(toupper(labels), LETTERS[seq_along(labels)])
+  )
 }
 
 # Numbers that are unevenly spaced are still scored 1, 2, ... That is a valid test, but it may not

@@ -63,12 +63,16 @@ test_that("the methods of a test refuse arguments that they would ignore", {
   expect_output(print(test, digits = 7), format(test$p.value, digits = 7), fixed = TRUE)
 })
 
+local_clock <- function(read, frame = parent.frame()) {
+  package <- environment(fiber_test)
+  rlang::env_binding_unlock(package, "elapsed_seconds")
+  rlang::local_bindings(elapsed_seconds = read, .env = package, .frame = frame)
+}
+
 # A statistic whose every call takes a second, on a clock that nothing else advances.
 local_slow_statistic <- function(frame = parent.frame()) {
   now <- 0
-  package <- environment(fiber_test)
-  rlang::env_binding_unlock(package, "elapsed_seconds")
-  rlang::local_bindings(elapsed_seconds = function() now, .env = package, .frame = frame)
+  local_clock(function() now, frame)
   function(x) {
     now <<- now + 1
     x[1]
@@ -84,6 +88,18 @@ test_that("time_limit gives the draws so far with a warning, or stops if there a
   expect_false(glance(test)$converged)
   expect_error(run(10, method = "direct"), class = "exactmarkov_error_time_limit")
   expect_equal(time_left(), Inf)
+})
+
+test_that("fiber_sample() returns the draws that it made in time", {
+  withr::local_seed(1)
+  now <- 0
+  local_clock(function() now <<- now + 1)
+  expect_warning(
+    draws <- fiber_sample(job_table(), list(1, 2), 1e4, time_limit = 4000),
+    "1,000 of the 10,000",
+    class = "exactmarkov_warning_time_limit"
+  )
+  expect_length(draws, 1000)
 })
 
 test_that("work with nothing to show stops at time_limit", {

@@ -9,8 +9,8 @@ expect_same_as_enumeration <- function(x, model, statistic, ...) {
   listed <- run("enumerate")
   expect_equal(tidy(summed)[exact_columns], tidy(listed)[exact_columns], tolerance = 1e-9)
   expect_equal(log(tidy(summed)$p.value), log(tidy(listed)$p.value), tolerance = 1e-9)
-  cube <- function(test) with(fiber_null(test), tapply(statistic^3 * probability, measure, sum))
-  expect_equal(cube(summed), cube(listed), tolerance = 1e-4)
+  cube <- function(law) tapply(law$statistic^3 * law$probability, law$measure, sum)
+  expect_equal(cube(fiber_null(summed)), cube(fiber_null(listed)), tolerance = 1e-4)
 }
 
 test_that("statistics of fit in two-way tables equal those of a brute-force fiber", {
