@@ -58,7 +58,7 @@ dag_class <- function(fit, ..., threshold = 0.5, use_knowledge = TRUE) {
     annotations <- kept[intersect(c("edges", "signs", "tier", "notes"), names(kept))]
     return(new_class(dag$nodes, class, annotations))
   }
-  fit <- check_format_version(fit)
+  fit <- check_posterior(fit)
   check_number(threshold, min = 0, max = 1)
   check_has_v_structures(fit)
   features <- probable_features(fit, threshold)

@@ -15,7 +15,7 @@
 #' find the least loss.
 #'
 #' @inheritParams dag_effects
-#' @param fit A result of [dag_posterior()] with its v-structures.
+#' @param fit A result of [dag_posterior()] with its v-structures, or with [hidden_causes].
 #' @param threshold A number from 0 to 1: the cost of a false feature, where a missed one costs 1
 #'   less that. A feature pays its way when its probability is above `threshold`.
 #' @param n A whole number of draws to start from.
@@ -36,8 +36,11 @@
 dag_consensus <- function(fit, ..., threshold = 0.5, n = 1000, memory = NULL, threads = NULL,
                           progress = interactive()) {
   rlang::check_dots_empty()
-  fit <- check_posterior(fit)
+  fit <- check_posterior(fit, takes_hidden = TRUE)
   check_number(threshold, min = 0, max = 1)
+  if (has_hidden_causes(fit)) {
+    return(hidden_consensus(fit, threshold, n, current_env()))
+  }
   check_has_v_structures(fit)
   draws <- draw_dags(fit, n, memory, threads, progress, current_env())
   known <- known_directions(fit)

@@ -109,21 +109,11 @@ stop_edge_conflict <- function(conflicts, reason, call) {
 }
 
 check_required_acyclic <- function(required, call) {
-  # What is left after removing sinks again and again has a child everywhere.
-  left <- rep(TRUE, nrow(required))
-  children <- rowSums(required)
-  while (any(sinks <- left & children == 0)) {
-    children <- children - rowSums(required[, sinks, drop = FALSE])
-    left <- left & !sinks
-  }
-  if (!any(left)) {
+  cycle <- find_directed_cycle(required)
+  if (length(cycle) == 0) {
     return(invisible())
   }
-  path <- which.max(left)
-  while (!anyDuplicated(path)) {
-    path <- c(path, which.max(required[path[length(path)], ] & left))
-  }
-  cycle <- path[match(path[length(path)], path):length(path)]
+  cycle <- c(cycle, cycle[1])
   raise_error("constraint", c(
     "The required edges form a cycle: {edge_text(rownames(required)[cycle])}.",
     i = if (length(cycle) == 3) "An undirected edge counts as both directions.",

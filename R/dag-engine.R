@@ -13,11 +13,12 @@
 #   targets                 the distinct sets of names that the interventions target
 #   data                    `columns` and `counts` as R/dag-data.R cleans them, and `targeted`: each
 #                           node's rows that target it. NULL for scores from a file or from format 1
+#   has_default_limit       whether the user left `max_parents` to the package
 #   notes                   sentences for the printout
 dag_problem <- function(x) {
   fields <- c(
     "nodes", "types", "score", "n_observations", "allowed", "required", "max_parents", "tier",
-    "exogenous", "targets", "data", "notes"
+    "exogenous", "targets", "data", "notes", "has_default_limit"
   )
   lapply(rlang::set_names(fields), function(field) x[[field]])
 }

@@ -13,6 +13,7 @@ added_parents <- 3L
 
 # `plan` has no limit yet if the user set none, and `seeks_limits` then says whether it needs any.
 with_first_limit <- function(plan, is_default) {
+  plan$has_default_limit <- is_default
   plan$seeks_limits <- is_default && nrow(plan$allowed) > most_unlimited_nodes
   if (plan$seeks_limits) {
     plan$max_parents <- as.integer(max(least_default_limit, colSums(plan$required)))

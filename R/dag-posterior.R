@@ -27,14 +27,15 @@
 #'
 #' # Sampling
 #'
-#' Sampling takes up to 1,000 variables. The chains start apart, and run until every edge, adjacency
-#' and v-structure has a standard error of at most `precision` and a split R-hat below 1.05. Halving
+#' Sampling takes up to 1,000 variables. The chains start from graphs that separate searches find,
+#' and run until no known graph is far better than theirs, and every edge, adjacency and
+#' v-structure has a standard error of at most `precision` and a split R-hat below 1.05. Halving
 #' `precision` takes about four times as long. At `time_limit` you get what they have, with a
 #' warning that names the unsettled variables, and `converged` is `FALSE` in [glance()].
 #'
 #' A feature that the chains never saw change still has an error: about the least probability that
 #' they could have shown. Only what the constraints fix has error 0. No check can reveal a group of
-#' graphs that every chain missed, so on an answer that matters, compare two seeds with
+#' graphs that every search and chain missed, so on an answer that matters, compare two seeds with
 #' [dag_compare()], or use more `chains`.
 #'
 #' [set.seed()] fixes a run that converges, whatever the threads and workers. The fit keeps its
@@ -55,13 +56,14 @@
 #'   15 variables.
 #' @param tolerance A number: the absolute error that pruning may add to any probability. 0 turns
 #'   pruning off.
-#' @param method A string. `"auto"` sums if a forecast says that the sum fits in `memory`, and
-#'   otherwise samples. `"sample"` always does. `"exact"` never does, and without v-structures
-#'   trades time for memory if it must.
+#' @param method A string. `"auto"` sums if a forecast says that the sum fits in `memory` and takes
+#'   at most about two minutes, and otherwise samples. Where only the v-structures would be slow, it
+#'   estimates those in part from independent draws, with standard errors. `"sample"` always
+#'   samples. `"exact"` sums everything, and without v-structures trades time for memory if it must.
 #' @param precision A number from 1e-4 to 0.25: the standard error at which sampling stops.
 #' @param chains A whole number of chains, at least 2. Each runs on one thread.
-#' @param time_limit A number of seconds, or `Inf`: sampling stops soon after this long. It does not
-#'   limit an exact sum.
+#' @param time_limit A number of seconds, or `Inf`, for the whole call. Sampling then returns what
+#'   it has, with a warning. An exact sum has no partial result, and stops with an error.
 #' @param hidden `TRUE` or `FALSE`: whether to allow [hidden common causes][hidden_causes]. Graphs
 #'   are then always sampled.
 #' @returns An object of class `exactmarkov_posterior`. Read it with

@@ -12,10 +12,12 @@
 #' message.
 #'
 #' A constant, date, duration, list, matrix or `Surv` column is an error. So are copied or collinear
-#' columns, except under [score_bge()] and [score_bdeu()], which warn. There is also a warning, and
-#' no change, for numbers read as text, levels that differ only in case, spaces or Unicode form,
-#' columns that look like identifiers, and data that look like a time series, a correlation matrix
-#' or stacked imputations.
+#' columns, except under [score_bge()] and [score_bdeu()], which warn. Numbers that were read as
+#' text are an error too, and so are rows that are not cases, such as those of a correlation matrix.
+#'
+#' Wholly blank columns and rows of totals are dropped, and labels that differ only in outer spaces
+#' or Unicode form are merged, each with a message. There is a warning for labels that differ only
+#' in case, for columns that look like identifiers, and for time series.
 #'
 #' @section Limits:
 #' Every parent set is scored and kept, so wide data need a small `max_parents` here, though not in
@@ -45,7 +47,9 @@
 #'   row's targets; or a logical matrix or data frame with a row per row of `data` and columns named
 #'   after variables. Row names, if it has any, are matched. A row is left out of its targets' own
 #'   scores.
-#' @param counts A string: the column of `data` that says how often each row was observed.
+#' @param counts A string: the column of `data` that says how often each row was observed. `FALSE`
+#'   says that each row is one case. `NULL` takes a column named `n`, `count` or `Freq` if the other
+#'   columns make a frequency table, and stops if that is in doubt.
 #' @param na A string. `"fail"` stops at a missing or infinite value. `"drop"` leaves the incomplete
 #'   rows out of every score. [dag_posterior()] can also impute.
 #' @param keep_levels `TRUE` to count a factor's unused levels as possible values, which changes
