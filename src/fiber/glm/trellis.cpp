@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fiber/glm/remainder.h"
+#include "support/hash_table.h"
 
 namespace exactmarkov::glm {
 namespace {
@@ -10,44 +11,7 @@ namespace {
 // States are numbered in 32 bits.
 constexpr double max_edges = 2e9;
 
-// Distinct vectors of one length, numbered as they arrive.
-class States {
- public:
-  explicit States(std::size_t width) : width_(width), slots_(16) {}
-
-  std::size_t size() const { return values_.size() / width_; }
-  std::int64_t* at(std::size_t state) { return &values_[state * width_]; }
-  double bytes() const { return static_cast<double>(8 * values_.capacity() + 4 * slots_.size()); }
-
-  std::uint32_t find_or_add(const Integers& state) {
-    std::uint32_t& slot = slot_of(state.data());
-    if (slot != 0) return slot - 1;
-    values_.insert(values_.end(), state.begin(), state.end());
-    const auto count = static_cast<std::uint32_t>(size());
-    slot = count;
-    if (count > slots_.size() / 2) {
-      slots_.assign(4 * slots_.size(), 0);
-      for (std::uint32_t i = 0; i < count; ++i) slot_of(at(i)) = i + 1;
-    }
-    return count - 1;
-  }
-
- private:
-  std::uint32_t& slot_of(const std::int64_t* state) {
-    std::uint64_t hash = 0;
-    for (std::size_t k = 0; k < width_; ++k) {
-      hash = ((hash >> 29U) ^ hash ^ static_cast<std::uint64_t>(state[k])) * 0x9e3779b97f4a7c15U;
-    }
-    for (hash >>= 30U;; ++hash) {
-      std::uint32_t& slot = slots_[hash & (slots_.size() - 1)];
-      if (slot == 0 || std::equal(state, state + width_, at(slot - 1))) return slot;
-    }
-  }
-
-  std::size_t width_;
-  Integers values_;
-  std::vector<std::uint32_t> slots_;  // a state's number plus 1, or 0
-};
+using States = Numbering<std::int64_t>;
 
 // The observed nuisance sums, and a total of 0.
 Integers first_state(const Patterns& patterns) {
@@ -78,7 +42,7 @@ Trellis build_trellis(const Patterns& patterns, Budget& budget) {
   const Integers totals = opening_totals(patterns);
   Remainder remainder(patterns);
   States states(width);
-  states.find_or_add(state);
+  states.insert(state);
   Trellis trellis;
   budget.monitor().begin("Listing partial sums", patterns.size());
   for (std::size_t row = 0; row < patterns.size(); ++row) {
@@ -87,8 +51,9 @@ Trellis build_trellis(const Patterns& patterns, Budget& budget) {
     Level& level = trellis.levels.emplace_back();
     double edges = 0;
     for (std::size_t i = 0; i < states.size(); ++i) {
-      states.at(i)[width - 1] += totals[row];
-      const Range y = remainder.responses(states.at(i));
+      std::copy_n(states.at(i), width, state.begin());
+      state.back() += totals[row];
+      const Range y = remainder.responses(state.data());
       const auto count = static_cast<std::uint64_t>(std::max<std::int64_t>(y.high - y.low + 1, 0));
       budget.spend(20 * width + count * (100 + 8 * width));
       edges += static_cast<double>(count);
@@ -104,10 +69,11 @@ Trellis build_trellis(const Patterns& patterns, Budget& budget) {
     for (std::size_t i = 0; i < states.size(); ++i) {
       std::int64_t y = level.least[i];
       for (std::uint32_t edge = level.starts[i]; edge < level.starts[i + 1]; ++edge, ++y) {
-        for (std::size_t k = 0; k < width; ++k) {
-          state[k] = states.at(i)[k] - y * (k + 1 < width ? patterns[row].nuisance[k] : 1);
+        for (std::size_t k = 0; k + 1 < width; ++k) {
+          state[k] = states.at(i)[k] - y * patterns[row].nuisance[k];
         }
-        level.targets[edge] = next.find_or_add(state);
+        state.back() = states.at(i)[width - 1] + totals[row] - y;
+        level.targets[edge] = next.insert(state).first;
         if (edge % 1024 != 0) continue;
         budget.monitor().check();
         // A table that grows holds its old and its new copy at once.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/gamma.h"
+#include "support/factorial.h"
 
 namespace exactmarkov::glm {
 
@@ -14,27 +14,15 @@ struct Walk::Chain {
 };
 
 Walk::Walk(Patterns patterns, const std::vector<double>& variances, Monitor& monitor)
-    : patterns_(std::move(patterns)), moves_(patterns_, monitor), log_factorials_(4096) {
+    : patterns_(std::move(patterns)), moves_(patterns_, monitor) {
   for (const double variance : variances) precisions_.push_back(1 / variance);
-  for (std::size_t k = 2; k < log_factorials_.size(); ++k) {
-    log_factorials_[k] = log_rising(1, static_cast<double>(k));
-  }
 }
 
 // The log of a response's weight at `to` over that at `from`, but for the offset.
-double Walk::log_rise(const Pattern& pattern, std::int64_t from, std::int64_t to) const {
-  const auto log_ratio = [this](std::int64_t above, std::int64_t below) {
-    if (static_cast<std::size_t>(std::max(above, below)) < log_factorials_.size()) {
-      return log_factorials_[static_cast<std::size_t>(above)] -
-             log_factorials_[static_cast<std::size_t>(below)];
-    }
-    const double size = log_rising(static_cast<double>(std::min(above, below) + 1),
-                                   static_cast<double>(std::abs(above - below)));
-    return above > below ? size : -size;
-  };
-  if (std::isinf(pattern.trials)) return log_ratio(from, to);
+double Walk::log_rise(const Pattern& pattern, std::int64_t from, std::int64_t to) {
+  if (std::isinf(pattern.trials)) return log_factorial_ratio(from, to);
   const auto trials = static_cast<std::int64_t>(pattern.trials);
-  return log_ratio(from, to) + log_ratio(trials - from, trials - to);
+  return log_factorial_ratio(from, to) + log_factorial_ratio(trials - from, trials - to);
 }
 
 void Walk::step(double tilt, int* responses, Chain& chain) const {

@@ -41,13 +41,12 @@ class Walk {
   void run_chain(const Run& run, std::size_t number, Draws& draws, Chain& chain,
                  Monitor& monitor) const;
   void step(double tilt, int* responses, Chain& chain) const;
-  double log_rise(const Pattern& pattern, std::int64_t from, std::int64_t to) const;
+  static double log_rise(const Pattern& pattern, std::int64_t from, std::int64_t to);
   double gap(const int* responses, std::size_t target) const;
 
   Patterns patterns_;
   Moves moves_;
   std::vector<double> precisions_;
-  std::vector<double> log_factorials_;
 };
 
 }  // namespace exactmarkov::glm
