@@ -46,6 +46,12 @@ class Chain {
 
   // Takes back the last proposal.
   virtual void undo() {}
+
+  // Starts to follow the chain's one statistic, and returns whether it can. From then on, change()
+  // must be called once after each proposal that is not rejected outright. It returns what that
+  // added to the statistic.
+  virtual bool track() { return false; }
+  virtual double change() { return 0; }
 };
 
 // Builds a chain that stands at a point. Called from several threads at once.
@@ -56,11 +62,16 @@ inline constexpr bool kCanUndo = false;
 template <class Walker>
 inline constexpr bool kCanUndo<Walker, std::void_t<decltype(&Walker::undo)>> = true;
 
+template <class Walker, class = void>
+inline constexpr bool kCanTrack = false;
+template <class Walker>
+inline constexpr bool kCanTrack<Walker, std::void_t<decltype(&Walker::track)>> = true;
+
 // Makes a Chain, with no virtual call per step, from any class that has
 //   bool step(Random&);               one step; whether it moved
 //   void statistics(double* values);  the plan's statistics at the current point, in order
 //   Point point() const;
-// and perhaps propose() and undo().
+// and perhaps propose() and undo(), and track() and change().
 template <class Walker>
 class ChainOf final : public Chain {
  public:
@@ -99,6 +110,16 @@ class ChainOf final : public Chain {
 
   void undo() override {
     if constexpr (kCanUndo<Walker>) walker_.undo();
+  }
+
+  bool track() override {
+    if constexpr (kCanTrack<Walker>) return walker_.track();
+    return false;
+  }
+
+  double change() override {
+    if constexpr (kCanTrack<Walker>) return walker_.change();
+    return 0;
   }
 
  private:

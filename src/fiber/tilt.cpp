@@ -13,32 +13,28 @@ constexpr double kHighest = 1e300;
 class TiltedWalker {
  public:
   TiltedWalker(const ChainFactory& make_chain, const Tilt& tilt, const Point& start)
-      : make_chain_(make_chain), tilt_(tilt), chain_(make_chain(start)), kept_(start) {
-    Random unused(0, 0);
-    settle(measure(unused));
+      : make_chain_(make_chain),
+        tilt_(tilt),
+        chain_(make_chain(start)),
+        is_tracked_(!tilt.statistic && chain_->track()),
+        kept_(start) {
+    settle(measure());
   }
 
+  // Proposals take the whole stride, a quarter of it or a sixteenth, since the best length is not
+  // known. A chain that tracks its statistic mostly has each of those steps judged alone, which
+  // wastes none. It still has some judged together, as only they can jump between peaks.
   bool step(Random& random) {
     const std::uint64_t steps = std::max<std::uint64_t>(1, tilt_.stride >> (2 * random.below(3)));
-    const double log_ratio = chain_->propose(random, steps);
-    const bool is_possible = !std::isinf(log_ratio);
-    if (is_possible) {
-      const Place place = measure(random);
-      if (random.uniform() < std::exp(log_ratio + place.log_weight - place_.log_weight)) {
-        settle(place);
-        if (!chain_->can_undo()) kept_ = chain_->point();
-        return true;
-      }
-    }
-    if (chain_->can_undo()) {
-      chain_->undo();
-    } else if (is_possible) {
-      chain_ = make_chain_(kept_);
-    }
-    return false;
+    if (!is_tracked_ || random.below(4) == 0) return try_steps(random, steps);
+    bool moved = false;
+    for (std::uint64_t i = 0; i < steps; ++i) moved = try_steps(random, 1) || moved;
+    return moved;
   }
 
   void statistics(double* values) {
+    // A sum of changes gathers rounding.
+    if (is_tracked_) place_ = measure();
     values[0] = place_.height;
     values[1] = std::exp(-place_.log_weight);
     values[2] = std::exchange(crossings_, 0);
@@ -52,14 +48,41 @@ class TiltedWalker {
     double log_weight;
   };
 
-  Place measure(Random& random) const {
+  bool try_steps(Random& random, std::uint64_t steps) {
+    const double log_ratio = chain_->propose(random, steps);
+    const bool is_possible = !std::isinf(log_ratio);
+    if (is_possible) {
+      const Place place = is_tracked_ ? shift(chain_->change()) : measure();
+      const double log_chance = log_ratio + place.log_weight - place_.log_weight;
+      if (log_chance >= 0 || random.uniform() < std::exp(log_chance)) {
+        settle(place);
+        if (!chain_->can_undo()) kept_ = chain_->point();
+        return true;
+      }
+    }
+    if (chain_->can_undo()) {
+      chain_->undo();
+    } else if (is_possible) {
+      chain_ = make_chain_(kept_);
+    }
+    return false;
+  }
+
+  Place shift(double change) const {
+    return change == 0 ? place_ : place_at(place_.height + tilt_.sign * change);
+  }
+
+  Place measure() {
     double value = 0;
     if (tilt_.statistic) {
       value = tilt_.statistic(chain_->point());
     } else {
-      chain_->draw(random, 1, 0, 1, &value);
+      chain_->draw(unused_, 1, 0, 1, &value);
     }
-    const double height = std::clamp(tilt_.sign * value, -kHighest, kHighest);
+    return place_at(std::clamp(tilt_.sign * value, -kHighest, kHighest));
+  }
+
+  Place place_at(double height) const {
     const std::vector<double>& x = tilt_.heights;
     const std::vector<double>& y = tilt_.log_weights;
     const std::size_t k = std::upper_bound(x.begin(), x.end(), height) - x.begin();
@@ -79,7 +102,9 @@ class TiltedWalker {
   const ChainFactory& make_chain_;
   const Tilt& tilt_;
   std::unique_ptr<Chain> chain_;
-  Point kept_;  // the current point, for a chain that cannot undo
+  bool is_tracked_;
+  Point kept_;           // the current point, for a chain that cannot undo
+  Random unused_{0, 0};  // for draws that take no step
   Place place_{};
   int last_end_ = 0;
   double crossings_ = 0;

@@ -52,7 +52,7 @@ double cost_of(const Setting& setting, const std::vector<Request>& requests) {
 }
 
 Measures::Measures(const Setting& setting, const std::vector<Request>& requests)
-    : model(setting.model), cost(cost_of(setting, requests)) {
+    : model(setting.model), asked(requests), cost(cost_of(setting, requests)) {
   for (const Request& request : requests) {
     list.push_back(find_recipe(request.name, setting).make(setting, request.detail));
   }

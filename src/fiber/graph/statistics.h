@@ -63,6 +63,7 @@ struct Measures {
   Measures(const Setting& setting, const std::vector<Request>& requests);
 
   const Model& model;
+  std::vector<Request> asked;
   std::vector<Measure> list;
   double cost;
 };

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "fiber/graph/changes.h"
 #include "fiber/graph/detour.h"
 #include "fiber/graph/excursion.h"
 #include "fiber/graph/redraw.h"
@@ -58,6 +59,7 @@ class Switcher {
  public:
   Switcher(const Context& context, const Point& start)
       : model_(context.setting.model),
+        asked_(context.measures.asked),
         has_blocks_(model_.fixed().blocks),
         wiring_(model_, start),
         excursion_(model_, wiring_),
@@ -83,12 +85,36 @@ class Switcher {
 
   double propose(Random& random, std::uint64_t steps) {
     wiring_.save();
+    is_measured_ = false;
     return propose_steps(*this, random, steps);
   }
 
-  void undo() { wiring_.restore(); }
+  void undo() {
+    if (is_measured_) for_changed_arcs([this](Arc arc) { changes_->toggle(arc); });
+    wiring_.restore();
+  }
+
+  bool track() {
+    if (asked_.size() == 1) changes_ = Changes::make(model_, asked_[0], wiring_.graph().arcs);
+    return changes_.has_value();
+  }
+
+  double change() {
+    double sum = 0;
+    for_changed_arcs([&](Arc arc) { sum += changes_->measure_toggle(arc); });
+    is_measured_ = true;
+    return sum;
+  }
 
  private:
+  template <class Visit>
+  void for_changed_arcs(Visit visit) const {
+    for (const Wiring::Redirection& done : wiring_.redirections()) {
+      visit(done.before);
+      visit({done.before.tail, done.head});
+    }
+  }
+
   Slot random_one_way(Random& random) const {
     return wiring_.at_rank(wiring_.paired() + random.below(wiring_.size() - wiring_.paired()));
   }
@@ -167,6 +193,7 @@ class Switcher {
   }
 
   const Model& model_;
+  const std::vector<Request>& asked_;
   bool has_blocks_;
   Wiring wiring_;
   Excursion excursion_;
@@ -174,6 +201,8 @@ class Switcher {
   Detour detour_;
   Scorer score_;
   std::array<double, kKinds> chances_;
+  std::optional<Changes> changes_;
+  bool is_measured_ = false;  // whether `changes_` has seen the last proposal
 };
 
 }  // namespace

@@ -45,10 +45,6 @@ void Wiring::rerank(std::vector<Slot>& slots) {
 
   auto next_paired = freed_.begin();
   auto next_single = freed_.rbegin();
-  const auto place = [&](Slot slot, Slot rank) {
-    ranked_[rank] = slot;
-    rank_[slot] = rank;
-  };
   for (const Slot slot : slots) {
     const auto [tail, head] = arc(slot);
     if (!ties().has(head, tail)) {
@@ -61,17 +57,19 @@ void Wiring::rerank(std::vector<Slot>& slots) {
 }
 
 void Wiring::save() {
-  saved_arcs_ = graph_.arcs;
-  if (!is_paired_) return;
-  saved_ranked_ = ranked_;
-  saved_rank_ = rank_;
+  is_saved_ = true;
+  redirections_.clear();
+  displaced_.clear();
 }
 
 void Wiring::restore() {
-  graph_.restore(saved_arcs_);
-  if (!is_paired_) return;
-  ranked_ = saved_ranked_;
-  rank_ = saved_rank_;
+  is_saved_ = false;
+  for (auto done = redirections_.rbegin(); done != redirections_.rend(); ++done) {
+    redirect(done->slot, done->before.head);
+  }
+  for (auto was = displaced_.rbegin(); was != displaced_.rend(); ++was) {
+    place(was->first, was->second);
+  }
 }
 
 }  // namespace exactmarkov::fiber::graph

@@ -44,15 +44,16 @@ class Wiring {
 
   void redirect(Slot slot, Node head) {
     Arc& moved = graph_.arcs[slot];
+    if (is_saved_) redirections_.push_back({slot, moved, head});
     graph_.ties.toggle(moved.tail, moved.head);
     graph_.ties.toggle(moved.tail, head);
     moved.head = head;
   }
 
   void swap_ranks(Slot first, Slot second) {
-    std::swap(ranked_[first], ranked_[second]);
-    rank_[ranked_[first]] = first;
-    rank_[ranked_[second]] = second;
+    const Slot slot = ranked_[first];
+    place(ranked_[second], first);
+    place(slot, second);
   }
 
   // Restores the ranking after the arcs in `slots` were redirected without changing the number of
@@ -63,7 +64,22 @@ class Wiring {
   void save();
   void restore();
 
+  struct Redirection {
+    Slot slot;
+    Arc before;
+    Node head;
+  };
+
+  // Those since the last save(), in order.
+  const std::vector<Redirection>& redirections() const { return redirections_; }
+
  private:
+  void place(Slot slot, Slot rank) {
+    if (is_saved_) displaced_.emplace_back(ranked_[rank], rank);
+    ranked_[rank] = slot;
+    rank_[slot] = rank;
+  }
+
   Graph graph_;
   bool is_paired_;
   Slot paired_ = 0;
@@ -71,9 +87,9 @@ class Wiring {
   std::vector<Slot> ranked_;
   std::vector<Slot> rank_;
   std::vector<Slot> freed_;
-  std::vector<Arc> saved_arcs_;
-  std::vector<Slot> saved_ranked_;
-  std::vector<Slot> saved_rank_;
+  bool is_saved_ = false;
+  std::vector<Redirection> redirections_;
+  std::vector<std::pair<Slot, Slot>> displaced_;  // since the last save(): a slot, and its rank
 };
 
 }  // namespace exactmarkov::fiber::graph
