@@ -18,11 +18,6 @@ check_separator <- function(columns, call) {
   }
 }
 
-# `originals` are the columns as the user gave them.
-warn_of_untidy_text <- function(columns, originals) {
-  for (name in names(Filter(is.factor, columns))) clean_text(originals[[name]], name, NULL)
-}
-
 warn_of_identifiers <- function(columns, n_observations) {
   is_identifier <- mapply(function(x, name) {
     if (is.factor(x)) {

@@ -5,6 +5,9 @@
 #' probability of one at least as large. For a term with one coefficient it can differ from that of
 #' [tidy()][tidy.fiber_glm], which doubles a tail. It counts ties by half if the fit has `mid_p`.
 #'
+#' Where [fiber_glm()] would use the saddlepoint approximation, the p-value comes from the
+#' chi-squared distribution instead. It is then approximate, and `method` is `"asymptotic"`.
+#'
 #' @param object A result of [fiber_glm()].
 #' @param scope A character vector of terms, or a formula such as `~ a + b`. By default, the terms
 #'   that were inferred and are not part of an interaction.
@@ -20,22 +23,35 @@
 #' @importFrom stats drop1
 #' @export
 drop1.fiber_glm <- function(object, scope = NULL, ..., method = NULL, memory = NULL, threads = NULL,
-                            progress = interactive()) {
+                            progress = interactive(), time_limit = 600) {
   rlang::check_dots_empty()
   call <- current_env()
   object <- check_format_version(object)
   model <- object$model
   settings <- object$settings
   method <- method %||% settings$method
-  settings$method <- rlang::arg_match(method, c("auto", "recursion", "walk"))
+  settings$method <- rlang::arg_match(method, glm_methods)
   control <- glm_control(settings, memory, threads, progress, call)
+  local_time_limit(time_limit, call)
   grid <- glm_grid(model$patterns)
-  rows <- do.call(rbind, lapply(glm_scope(object, scope, call), function(term) {
-    fiber <- glm_fiber(grid, colnames(grid$design)[model$term == term])
-    tibble::tibble(term = term, glm_joint_test(fiber, control))
-  }))
-  glm_warn(rows$term, is.na(rows$p.value), rows$trouble)
-  rows[names(rows) != "trouble"]
+  terms <- glm_scope(object, scope, call)
+  columns <- split(colnames(model$patterns$design), model$term)[terms]
+  test <- function(names) glm_joint_test(glm_fiber(grid, names), control)
+  found <- coefficient_map(columns, test, coefficient_unfinished, call)
+  rows <- fiber_bind(Map(glm_joint_row, terms, found))
+  coefficient_warn(terms, found)
+  glm_warn_no_information(columns[is.na(rows$p.value) & rows$converged], model, grid, control)
+  rows
+}
+
+glm_joint_row <- function(term, found) {
+  p <- found$values[1] %||% NA_real_
+  fiber_frame(1, list(
+    term = term, df = found$df %||% NA_integer_, statistic = found$statistic %||% NA_real_,
+    p.value = max(p, fiber_least_p), p.std.error = found$errors[1] %||% (0 * p),
+    p.is.bound = isTRUE(found$is_bound) || isTRUE(p < fiber_least_p), method = found$method,
+    ess = found$ess %||% NA_real_, converged = is.null(found$trouble)
+  ))
 }
 
 glm_scope <- function(fit, scope, call) {
@@ -49,7 +65,7 @@ glm_scope <- function(fit, scope, call) {
   if (rlang::is_formula(scope)) {
     scope <- glm_evaluate(labels(stats::terms(stats::update(model$formula, scope))), call)
   }
-  terms_of(glm_chosen(scope, model, call))
+  terms_of(glm_chosen(scope, model, call, "scope"))
 }
 
 glm_joint_test <- function(fiber, control) {
@@ -61,23 +77,41 @@ glm_joint_test <- function(fiber, control) {
     is_tie <- abs(excess) <= 1e-7 * (1 + score$observed) | rowSums(abs(gaps) > fiber$slack) == 0
     ifelse(is_tie, 1 - control$mid_p / 2, excess > 0)
   }
-  law <- glm_joint_law(fiber, control)
-  found <- if (is.null(law)) {
-    walker <- glm_walker(fiber, fit, control)
-    glm_rounds(walker, list(glm_tune(walker, 0)), function(gaps) glm_share(gaps, extreme, control))
-  } else {
-    weights <- exp(law$log_weight - max(law$log_weight))
-    p <- if (length(weights) > 1) min(sum(weights * extreme(law$gaps)) / sum(weights), 1) else NA
-    list(p = p, error = 0 * p)
+  labelled <- function(found, method) {
+    if (!is.null(found)) c(found, list(df = score$df, statistic = score$observed, method = method))
   }
-  is_bound <- !is.null(found$ess) && found$p %in% 0
-  tibble::tibble(
-    df = score$df, statistic = score$observed,
-    p.value = as.double(if (is_bound) min(-log(0.025) / found$ess, 1) else found$p),
-    p.std.error = if (is_bound) NA_real_ else found$error, p.is.bound = is_bound,
-    method = if (is.null(law)) "walk" else "recursion", ess = found$ess %||% NA_real_,
-    converged = is.null(found$trouble), trouble = found$trouble %||% NA_character_
+  glm_choose_method(control,
+    exact = function() labelled(glm_exact_share(fiber, extreme, control), "recursion"),
+    walk = function(has_fallback) {
+      labelled(glm_walk_share(fiber, fit, extreme, control, has_fallback), "walk")
+    },
+    approximate = function() {
+      found <- glm_score_approximation(fiber, control) %||% list(values = NA_real_)
+      c(found, list(method = "asymptotic"))
+    }
   )
+}
+
+glm_exact_share <- function(fiber, extreme, control) {
+  law <- glm_joint_law(fiber, control)
+  if (!is.null(law)) {
+    weights <- proportions(exp(law$log_weight - max(law$log_weight)))
+    list(values = if (length(weights) > 1) min(sum(weights * extreme(law$gaps)), 1) else NA_real_)
+  }
+}
+
+glm_walk_share <- function(fiber, fit, extreme, control, has_fallback) {
+  if (!glm_may_walk(fiber, control, has_fallback)) {
+    return(NULL)
+  }
+  walker <- glm_walker(fiber, fit, control, has_fallback)
+  pilot <- tilts_tune(walker, tilts_run_pilot(walker, 0))
+  found <- tilts_rounds(walker, list(pilot), function(gaps) glm_share(gaps, extreme, control))
+  if (found$values %in% 0) {
+    # The upper 97.5% confidence limit, for no extreme draw among the effective ones.
+    found[c("values", "errors", "is_bound")] <- list(1 - 0.025^(1 / found$ess), NA_real_, TRUE)
+  }
+  found
 }
 
 # The statistic's centre and scale come from the fit without the term, which is the same on the
@@ -113,14 +147,19 @@ glm_joint_law <- function(fiber, control) {
   law
 }
 
-# A few extreme draws give no honest error, so the run goes on until it has 100, or 200,000 draws.
+# A few extreme draws give no honest error. So a run goes on until its error is small beside the
+# p-value, or it has this many draws.
+glm_patient_draws <- 2e5
+
 glm_share <- function(gaps, extreme, control) {
   if (all(gaps == 0)) {
-    return(list(p = NA_real_, error = NA_real_, excess = 0))
+    return(list(values = NA_real_, errors = NA_real_, excess = 0))
   }
-  shares <- colMeans(matrix(extreme(matrix(gaps, ncol = dim(gaps)[4])), ncol = glm_chains))
+  shares <- colMeans(matrix(extreme(matrix(gaps, ncol = dim(gaps)[4])), ncol = tilts_chains))
   p <- mean(shares)
-  error <- stats::sd(shares) / sqrt(glm_chains)
-  relative <- min(if (p > 0) 10 * error / p, sqrt(2e5 / prod(dim(gaps)[1:3])))
-  list(p = p, error = error, excess = max(2 * error / control$precision, relative))
+  error <- stats::sd(shares) / sqrt(tilts_chains)
+  relative <- min(
+    if (p > 0) error / p / tilts_relative_precision, sqrt(glm_patient_draws / prod(dim(gaps)[1:3]))
+  )
+  list(values = p, errors = error, excess = max(2 * error / control$precision, relative))
 }

@@ -1,22 +1,64 @@
-# From the law of a coefficient's statistic to its estimate, interval and p-value. A law has each
-# `gap` between the statistic and its observed value, and that gap's `log_weight` when the
-# coefficient is 0. At the value b, the weight is multiplied by exp(b * gap).
+# The exact law of a coefficient's statistic, by recursion, and whether that is worth its cost.
+# Work is counted in about nanoseconds, so the choice is the same on every machine.
 
-# The nanoseconds, roughly, that the recursion may take before a walk is quicker.
-glm_recursion_work <- 7e9
+# "auto" always tries a recursion that is this `quick`. It allows a longer one the `most` work, or
+# the `least` if there are so few patterns that a walk takes under a second, whatever the counts.
+glm_recursion_work <- list(quick = 1e8, least = 1e9, most = 7e9)
+glm_few_patterns <- 16
 
-# NULL if it is for a walk to find.
+# The work for one state of the recursion. It lists the unlikely sums too, which have outnumbered
+# the likely ones by at least this `excess` in real data.
+glm_state <- list(work = 400, excess = 25)
+
+# Each of these two is NULL if it is for another method to find.
+glm_exact_coefficient <- function(fiber, control) {
+  law <- glm_exact_law(fiber, control)
+  if (!is.null(law)) {
+    law$gap <- glm_merge_ties(law$gap, fiber)
+    coefficient_found(coefficient_tails(law), "recursion", control)
+  }
+}
+
 glm_exact_law <- function(fiber, control) {
-  run <- function(work) {
+  if (control$method == "recursion") {
+    return(glm_try_law(fiber, Inf, control) %||% glm_refuse(control))
+  }
+  if (control$method != "auto") {
+    return(NULL)
+  }
+  glm_try_law(fiber, glm_recursion_work$quick, control) %||% {
+    work <- glm_recursion_work[[if (length(fiber$events) > glm_few_patterns) "most" else "least"]]
+    # At most half of the time goes to an attempt that may fail.
+    work <- min(work, 1e9 * time_left() / 2)
+    if (glm_forecast_work(fiber) <= work) glm_try_law(fiber, work, control)
+  }
+}
+
+# NULL if it needs more than `work`, or more than `memory`.
+glm_try_law <- function(fiber, work, control) {
+  tryCatch(
     run_core(cpp_glm_law, fiber, work, control$memory,
       progress = control$progress, call = control$call
-    )
-  }
-  switch(control$method,
-    walk = NULL,
-    auto = tryCatch(run(glm_recursion_work), exactmarkov_error_limit = function(error) NULL),
-    recursion = tryCatch(run(Inf), exactmarkov_error_limit = function(error) glm_refuse(control))
+    ),
+    exactmarkov_error_limit = function(error) {
+      check_time_limit(control$call)
+      NULL
+    }
   )
+}
+
+# A low forecast of the recursion's work. Its states halfway through the patterns are the sums that
+# the first half can make. Those within three standard deviations are counted, unless the first
+# half has fewer likely responses than that, and about a quarter of the patterns have as many.
+glm_forecast_work <- function(fiber) {
+  fit <- glm_ordinary_fit(fiber, fiber$nuisance)
+  is_first <- seq_along(fiber$events) <= length(fiber$events) / 2
+  deviations <- svd(fit$residuals(cbind(fiber$nuisance, 1) * is_first), 0, 0)$d
+  log_values <- function(variances) sum(log1p(6^2 * variances)) / 2
+  log_states <- min(
+    log_values(deviations^2) + log(glm_state$excess), log_values(fit$variance[is_first] / 3)
+  )
+  exp(log_states) * glm_state$work * length(fiber$events) / 4
 }
 
 glm_refuse <- function(control) {
@@ -26,65 +68,6 @@ glm_refuse <- function(control) {
   ), control$call)
 }
 
-glm_merge_ties <- function(law, fiber) {
-  law$gap[abs(law$gap) <= fiber$slack] <- 0
-  law
-}
-
-glm_log_sum <- function(logs) {
-  top <- max(logs, -Inf)
-  if (top == -Inf) top else top + log(sum(exp(logs - top)))
-}
-
-# The root of an increasing function, searched for from `start` in steps that double.
-glm_root <- function(f, start, step) {
-  near <- f(start)
-  step <- -sign(near) * step
-  while (step != 0 && sign(far <- f(start + step)) == sign(near)) {
-    start <- start + step
-    near <- far
-    step <- 2 * step
-  }
-  if (step == 0) {
-    return(start)
-  }
-  ends <- sort(c(start, start + step))
-  values <- sort(c(near, far))
-  stats::uniroot(f, ends, f.lower = values[1], f.upper = values[2], tol = 1e-12 * abs(step))$root
-}
-
-# The estimate, the two limits and the p-value. `start` may hold nearby values.
-glm_infer <- function(law, control, start = numeric(3)) {
-  parts <- lapply(c(-1, 0, 1), function(side) lapply(law, `[`, sign(law$gap) == side))
-  has <- vapply(parts, function(part) length(part$gap) > 0, NA)
-  if (sum(has) < 2) {
-    return(structure(rep(NA_real_, 4), estimator = NA_character_))
-  }
-  # The log weights below, at and above the observed value.
-  masses <- function(b) vapply(parts, function(x) glm_log_sum(x$log_weight + b * x$gap), 1)
-  log_tail <- function(b, side, share = 1 - control$mid_p / 2) {
-    logs <- masses(b)
-    glm_log_sum(c(logs[2 + side], logs[2] + log(share))) - glm_log_sum(logs)
-  }
-  start[!is.finite(start)] <- 0
-  root <- function(f, i) glm_root(f, start[i], 1 / max(abs(law$gap)))
-  limit <- function(side, i) {
-    if (!has[2 - side] || control$alternative == c("greater", "", "less")[2 + side]) {
-      return(-side * Inf)
-    }
-    root(function(b) side * (log_tail(b, side) - log(control$tail)), i)
-  }
-  is_inside <- has[1] && has[3]
-  estimate <- if (is_inside) {
-    pull <- function(x, b) glm_log_sum(x$log_weight + b * x$gap + log(abs(x$gap)))
-    root(function(b) pull(parts[[3]], b) - pull(parts[[1]], b), 1)
-  } else {
-    root(function(b) diff(masses(b)[has]), 1)
-  }
-  tails <- exp(c(less = log_tail(0, -1), greater = log_tail(0, 1)))
-  p <- c(tails, two.sided = 2 * min(tails))[[control$alternative]]
-  structure(
-    c(estimate, limit(1, 2), limit(-1, 3), min(p, 1)),
-    estimator = if (is_inside) "conditional MLE" else "median unbiased"
-  )
+glm_merge_ties <- function(gaps, fiber) {
+  replace(gaps, abs(gaps) <= fiber$slack, 0)
 }

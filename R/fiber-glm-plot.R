@@ -16,6 +16,7 @@ plot.fiber_glm <- function(x, ...) {
   remark <- ifelse(rows$converged, ifelse(is.na(rows$estimate), "\n(no information)", ""),
     "\n(not converged)"
   )
+  remark[rows$method %in% "saddlepoint" & !is.na(rows$estimate)] <- "\n(approximate)"
   labels <- paste0(vapply(rows$term, fiber_wrap, "", 30), remark)
   rows$position <- rev(seq_len(nrow(rows)))
   # The axis is in logs, since a ratio for a covariate in small units can pass the largest double.
@@ -45,7 +46,7 @@ plot.fiber_glm <- function(x, ...) {
     ) +
     ggplot2::labs(
       title = fiber_wrap(deparse1(x$model$formula), 55),
-      x = paste0("Exact ", glm_ratio_name(x), " and ", glm_interval_name(x)),
+      x = paste(glm_exactness(rows), glm_ratio_name(x), "and", glm_interval_name(x)),
       caption = if (any(known$estimator == "median unbiased")) "Open points are median unbiased."
     ) +
     ggplot2::theme_minimal() +

@@ -6,15 +6,16 @@
 # An error is believed only after this many crossings of the ladder.
 fiber_least_crossings <- 60
 
+# The mean length of a proposal in src/fiber/tilt.cpp, as a share of the stride.
+fiber_stride_share <- (1 + 1 / 4 + 1 / 16) / 3
+
+# Infinite statistics are held to this size, here and in src/fiber/tilt.cpp.
+fiber_greatest_height <- 1e300
+
 # Returns the `estimates`, in which each small p-value has its relative precision or has become a
 # bound, and the `reason` for the printout. `values` has the traced draws of the plain walk.
 fiber_tiny <- function(estimates, measures, values, state, is_trusted) {
   control <- state$control
-  if (!is.null(control$draws)) {
-    return(list(estimates = estimates, reason = if (any(estimates$p.is.bound)) {
-      "Where no draw was as extreme as the data, the p-value is the least that these draws allow."
-    }))
-  }
   is_rough <- estimates$p.std.error > (control$relative_precision %||% Inf) * estimates$p.value
   rough <- which(estimates$p.is.bound | (is_rough & estimates$p.value <= 0.01))
   found <- unclass(estimates)
@@ -56,7 +57,7 @@ fiber_tilt_rows <- function(found, rough, measures, values, state) {
 }
 
 fiber_height <- function(values, sign) {
-  pmin(pmax(sign * values, -1e300), 1e300)
+  pmin(pmax(sign * values, -fiber_greatest_height), fiber_greatest_height)
 }
 
 fiber_tilt_start <- function(state, measures, row, sign, budget) {
@@ -86,8 +87,9 @@ fiber_tilted_round <- function(run, ladder, depth, draws, thin) {
   run$state$tilt[c("heights", "log_weights", "bottom", "top", "stride")] <- list(
     ladder$heights, ladder$depths, ladder$heights[middle], ladder$heights[top], stride
   )
-  run$state <- fiber_round(run$state, rep(draws, 4), thin, run$rows)
-  run$cost <- 4 * draws * thin * (run$evaluation + 0.44 * stride)
+  chains <- length(run$state$points)
+  run$state <- fiber_round(run$state, rep(draws, chains), thin, run$rows)
+  run$cost <- chains * draws * thin * (run$evaluation + fiber_stride_share * stride)
   run$spent <- run$spent + run$cost
   run
 }
@@ -190,7 +192,7 @@ fiber_tail_estimate <- function(chains, depth) {
   hits <- total(function(chain) chain$greater[1, ])
   ties <- hits + total(function(chain) chain$less[1, ] - chain$size)
   mass <- total(function(chain) chain$mean[2, ] * chain$size)
-  variance <- fiber_sum_variance(chains, function(chain) {
+  variance <- batches_sum_variance(chains, function(chain) {
     rbind(chain$greater[1, ] / hits - chain$mean[2, ] * chain$size / mass)
   })
   list(

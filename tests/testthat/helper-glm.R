@@ -15,10 +15,15 @@ glm_members <- function(design, events, total, fixed, offset = 0) {
 glm_by_listing <- function(design, events, total, term, offset = 0, mid_p = FALSE) {
   members <- glm_members(design, events, total, colnames(design) != term, offset)
   gap <- round(c(members$responses %*% design[, term]) - sum(events * design[, term]), 9)
+  law_values(gap, members$weight, mid_p)
+}
+
+# The same from each member's `gap` between its statistic and the observed one, and its `weight`.
+law_values <- function(gap, weight, mid_p = FALSE) {
   if (all(gap == 0)) {
     return(rep(NA_real_, 4))
   }
-  law <- function(b) proportions(members$weight * exp(b * gap - max(b * gap)))
+  law <- function(b) proportions(weight * exp(b * gap - max(b * gap)))
   tail <- function(b, side) sum(law(b) * ((side * gap > 0) + (gap == 0) * (1 - mid_p / 2)))
   root <- function(f) uniroot(f, c(-200, 200), tol = 1e-12)$root
   end <- function(side) {
@@ -29,8 +34,13 @@ glm_by_listing <- function(design, events, total, term, offset = 0, mid_p = FALS
   c(estimate, end(1), end(-1), min(1, 2 * tail(0, 1), 2 * tail(0, -1)))
 }
 
+# The rows of fiber_glm() or fiber_estimate().
+glm_rows_of <- function(fit) {
+  if (is.data.frame(fit)) fit else tidy(fit)
+}
+
 glm_values <- function(fit, term = 1) {
-  rows <- tidy(fit)
+  rows <- glm_rows_of(fit)
   row <- if (is.character(term)) match(term, rows$term) else term
   unlist(rows[row, c("estimate", "conf.low", "conf.high", "p.value")], use.names = FALSE)
 }
@@ -38,8 +48,8 @@ glm_values <- function(fit, term = 1) {
 # How many Monte Carlo errors each finite number of a walked fit is from the exact one.
 glm_deviations <- function(walked, exact) {
   values <- c("estimate", "conf.low", "conf.high", "p.value")
-  errors <- tidy(walked)[c(paste0(values[1:3], ".mc.error"), "p.std.error")]
-  gaps <- unlist(tidy(walked)[values]) - unlist(tidy(exact)[values])
-  is_same <- unlist(tidy(walked)[values]) == unlist(tidy(exact)[values])
+  errors <- glm_rows_of(walked)[c(paste0(values[1:3], ".mc.error"), "p.std.error")]
+  gaps <- unlist(glm_rows_of(walked)[values]) - unlist(glm_rows_of(exact)[values])
+  is_same <- unlist(glm_rows_of(walked)[values]) == unlist(glm_rows_of(exact)[values])
   (gaps / unlist(errors))[!is_same]
 }

@@ -63,6 +63,12 @@ test_that("bad input gets an error that names its cause", {
   refused("formula", "no term", am ~ 1)
   refused("formula", "strata", am ~ vs + strata(carb))
   refused("formula", "random effect", am ~ vs + (1 | carb))
+  refused("formula", "cluster", am ~ vs + cluster(carb))
+  refused("formula", "survival::strata", am ~ vs + survival::strata(carb))
+  refused("formula", "random effect", am ~ vs + (vs | carb))
+  refused("formula", "penalised", am ~ vs + s(carb))
+  refused("imputations", "imp", data = cbind(rbind(cars, cars), .imp = gl(2, 32)))
+  refused("text_numbers", "n/a", am ~ wt, transform(mtcars, wt = replace(wt, 3, "n/a")))
   refused("formula", "absent", am ~ absent)
   refused("missing", "log", am ~ log(vs))
   refused("offset", "log", carb ~ vs + offset(1000 * am), family = poisson())
@@ -73,10 +79,76 @@ test_that("bad input gets an error that names its cause", {
   refused("argument", "formula", ~vs)
 })
 
-test_that("frequencies and groups that would be ignored draw a warning", {
-  cells <- as.data.frame(UCBAdmissions)
-  expect_warning(fiber_glm(Admit ~ Gender, cells), "Freq", class = "exactmarkov_warning_counts")
+test_that("a frequency table is read as one, and pooled groups draw a warning", {
+  cells <- as.data.frame(UCBAdmissions, responseName = "n")
+  want <- values(Admit ~ Gender, cells, counts = "n")
+  expect_equal(want[1], 0.6102, tolerance = 1e-3)
+  expect_message(expect_equal(values(Admit ~ Gender, cells), want), "frequency")
+  expect_message(expect_equal(values(Admit ~ . - Dept, cells), want), "frequency")
+  expect_equal(values(Admit ~ Gender, cells, counts = FALSE)[1], 0)
+  totals <- as.data.frame(addmargins(UCBAdmissions))
+  expect_message(expect_equal(values(Admit ~ Gender, totals, counts = "Freq"), want), "total")
   skip_if_not_installed("dplyr")
   grouped <- dplyr::group_by(cars, carb)
   expect_warning(fiber_glm(am ~ vs, grouped), "strata", class = "exactmarkov_warning_groups")
+})
+
+test_that("strata may be dates or untidy text, and a formula may convert a date", {
+  want <- values(am ~ vs, cars, strata = "carb")
+  x <- transform(cars, day = as.Date("2020-01-01") + carb, text = as.character(carb))
+  expect_equal(values(am ~ vs, x, strata = "day"), want)
+  expect_equal(values(am ~ vs + factor(day), x, terms = "vs"), want)
+  x$text[1:2] <- " 4 "
+  expect_message(expect_equal(values(am ~ vs, x, strata = "text"), want), "Merged")
+})
+
+test_that("a value is missing if it is missing from the model, whatever its column holds", {
+  x <- transform(cars, level = replace(pmin(carb, 2), 1:8, NA))
+  want <- values(am ~ level, transform(x, level = factor(replace(level, 1:8, 3))))
+  expect_equal(values(am ~ addNA(level), x, na = "drop"), want)
+  expect_equal(values(am ~ level, transform(x, level = addNA(level))), want)
+  complete <- values(am ~ level, x[-(1:8), ])
+  expect_message(expect_equal(values(am ~ I(level - mean(level)), x, na = "drop"), complete), "8")
+  missing <- "exactmarkov_error_missing"
+  expect_error(values(factor(carb, 1:2) ~ vs, cars), "factor\\(carb", class = missing)
+  expect_error(values(am ~ cut(carb, 0:2), cars), "cut", class = missing)
+})
+
+test_that("a model with too many coefficients is refused before its matrix is made", {
+  x <- data.frame(y = 0:1, a = gl(400, 1), b = gl(400, 1), c = gl(400, 1))
+  expect_error(values(y ~ a * b * c, x), "63,999,999", class = "exactmarkov_error_limit")
+  x <- transform(mtcars, cyl = factor(cyl), vs = vs == 1)
+  for (model in list(am ~ cyl * vs, am ~ cyl:vs, am ~ cyl / poly(wt, 2), am ~ vs + offset(wt))) {
+    expect_equal(glm_count_coefficients(model.frame(model, x)), ncol(model.matrix(model, x)) - 1)
+  }
+})
+
+test_that("a term that separates the response is named as the cause", {
+  x <- data.frame(ill = rep(0:1, each = 6), marker = rep(0:1, each = 6), exposed = c(0, 0, 1))
+  x$age <- c(1, 2, 2, 3)
+  expect_warning(
+    fit <- fiber_glm(ill ~ exposed + age + marker, x, terms = "exposed"), "term marker separates",
+    class = "exactmarkov_warning_no_information"
+  )
+  expect_equal(coef(fit), c(exposed = NA_real_))
+})
+
+test_that("tidy() takes broom's arguments, and no others", {
+  fit <- fiber_glm(am ~ vs, mtcars)
+  want <- fisher.test(mtcars$am, mtcars$vs, conf.level = 0.8)$conf.int
+  row <- tidy(fit, conf.int = TRUE, conf.level = 0.8, exponentiate = TRUE)
+  expect_equal(c(row$conf.low, row$conf.high), c(want), tolerance = 1e-4)
+  expect_equal(tidy(fit, TRUE), tidy(fit))
+  expect_false(any(startsWith(names(tidy(fit, conf.int = FALSE)), "conf.")))
+  for (verb in list(tidy, glance, coef, confint, summary)) {
+    expect_error(verb(fit, conf_level = 0.8), class = "rlib_error_dots_nonempty")
+  }
+  expect_error(confint(fit, 2), "parm", class = "exactmarkov_error_argument")
+})
+
+test_that("a fit that was saved in format 2 works with the newer arguments", {
+  old <- readRDS(test_path("fixtures", "format-2", "glm.rds"))
+  new <- fiber_glm(am ~ vs + carb, mtcars)
+  expect_equal(tidy(old, conf.level = 0.8), tidy(new, conf.level = 0.8))
+  expect_equal(drop1(old, method = "saddlepoint"), drop1(new, method = "saddlepoint"))
 })

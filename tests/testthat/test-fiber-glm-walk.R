@@ -76,3 +76,28 @@ test_that("a recursion that outgrows its memory gives way to the walk, whatever 
   expect_identical(fit(threads = 1), fit(threads = 2))
   expect_error(fit(method = "recursion"), "memory", class = "exactmarkov_error_limit")
 })
+
+test_that("time_limit returns what has been found with a warning, or stops if that is nothing", {
+  expect_error(fiber_glm(am ~ vs, mtcars, time_limit = 1e-6), class = "exactmarkov_error_time_limit")
+  set.seed(7)
+  fit <- fiber_glm(am ~ vs, mtcars)
+  control <- glm_control(fit$settings, NULL, 1, FALSE, NULL)
+  fiber <- glm_fiber(glm_grid(fit$model$patterns), "vs")
+  walker <- glm_walker(fiber, glm_ordinary_fit(fiber, fiber$nuisance), control, FALSE)
+  # The time runs out while the first round of the first of two walks is judged.
+  judge <- function(gaps) {
+    clock$deadline <- -Inf
+    list(values = mean(gaps), excess = 2)
+  }
+  walk <- function(name) tilts_rounds(walker, list(tilts_run_pilot(walker, 0)), judge)
+  found <- (function() {
+    local_time_limit(600)
+    coefficient_map(c("first", "second"), walk, coefficient_unfinished, NULL)
+  })()
+  expect_equal(found[[1]]$values, 13 * 14 / 32 - 7, tolerance = 0.1)
+  late <- "exactmarkov_warning_time_limit"
+  expect_warning(
+    expect_warning(coefficient_warn(c("first", "second"), found), "first did", class = late),
+    "second did", class = late
+  )
+})

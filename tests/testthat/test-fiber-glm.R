@@ -24,11 +24,10 @@ test_that("each coefficient matches the list of all responses", {
     fit <- quietly(fiber_glm(
       reformulate(terms, if (is_poisson) "y" else quote(cbind(y, total - y))), x,
       c("binomial", "poisson")[1 + is_poisson],
-      strata = strata, mid_p = case %% 5 == 0
+      strata = strata, mid_p = case %% 5 == 0, method = "recursion"
     ))
     expect_equal(tidy(fit)$term, setdiff(colnames(design), c("(Intercept)", "sq")))
-    # Sums of logs that tie only by an identity are told apart when they are conditioned on.
-    for (term in setdiff(tidy(fit)$term, if (case %% 6 == 3) "bTRUE")) {
+    for (term in tidy(fit)$term) {
       want <- glm_by_listing(design, x$y, if (!is_poisson) x$total, term, x$shift, case %% 5 == 0)
       expect_equal(glm_values(fit, term), want, tolerance = 1e-5, label = paste(case, term))
       informative <- informative + !anyNA(want)
@@ -98,7 +97,10 @@ test_that("joint tests use Rao's statistic, with its exact tail", {
 test_that("terms that the others leave no information on are NA, with a warning", {
   x <- data.frame(y = c(0, 1, 0, 0, 1, 1, 0, 1), exposed = rep(0:1, each = 4), z = 2^(0:7))
   none <- "exactmarkov_warning_no_information"
-  expect_warning(fit <- fiber_glm(y ~ exposed + z, x, terms = "exposed"), "exposed", class = none)
+  expect_warning(
+    fit <- fiber_glm(y ~ exposed + z, x, terms = "exposed", method = "recursion"), "exposed",
+    class = none
+  )
   expect_equal(glm_values(fit), rep(NA_real_, 4))
   expect_warning(expect_true(is.na(drop1(fit)$p.value)), class = none)
   expect_output(print(fit), "no information")
@@ -106,7 +108,7 @@ test_that("terms that the others leave no information on are NA, with a warning"
   for (method in c("auto", "walk")) {
     for (value in 0:1) {
       x$y <- value
-      expect_warning(fiber_glm(y ~ exposed, x, method = method), class = none)
+      expect_warning(fiber_glm(y ~ exposed, x, method = method), "does not vary", class = none)
     }
   }
 })

@@ -5,6 +5,7 @@
 #include "bindings/dag/sets.h"
 #include "bindings/session.h"
 #include "fiber/glm/law.h"
+#include "fiber/glm/likelihood.h"
 #include "fiber/glm/walk.h"
 
 namespace glm = exactmarkov::glm;
@@ -68,6 +69,20 @@ Rcpp::List cpp_glm_law(const Rcpp::List& fiber, double work, double memory,
   });
   return Rcpp::List::create(Rcpp::Named("gap") = law.gaps,
                             Rcpp::Named("log_weight") = law.log_weights);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_glm_likelihood(const Rcpp::List& fiber, const std::vector<double>& coefficients,
+                              const Rcpp::List& session) {
+  const glm::Patterns patterns = as_patterns(fiber);
+  require_intact(coefficients.size() == patterns[0].nuisance.size() + patterns[0].targets.size());
+  const glm::Likelihood found = exactmarkov::run_watched(session, [&](const auto& workers) {
+    return glm::likelihood(patterns, coefficients, workers.monitor);
+  });
+  return Rcpp::List::create(
+      Rcpp::Named("value") = found.value, Rcpp::Named("score") = found.score,
+      Rcpp::Named("information") = found.information,
+      Rcpp::Named("log_intercept_information") = found.log_intercept_information);
 }
 
 // [[Rcpp::export(rng = false)]]

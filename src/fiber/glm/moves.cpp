@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "toric/kernel.h"
+#include "support/lattice.h"
 
 namespace exactmarkov::glm {
 namespace {
@@ -142,7 +142,7 @@ void Moves::find_triples(const Patterns& patterns, Random& random, const Monitor
 // Sums of these reach every member of the fiber. Covariates on a very fine grid have no basis in
 // 64-bit integers, nor a fiber that it could cross; the other moves then stand alone.
 void Moves::find_basis(const Patterns& patterns, Monitor& monitor) {
-  toric::Matrix equations{{}, classes_.size()};
+  IntMatrix equations{{}, classes_.size()};
   for (std::size_t c = 0; c < classes_.size(); ++c) {
     if (c == classes_[c].first) equations.rows.emplace_back(classes_.size());
     equations.rows.back()[c] = 1;
@@ -154,7 +154,7 @@ void Moves::find_basis(const Patterns& patterns, Monitor& monitor) {
   Budget budget({}, monitor);
   IntVectors basis;
   try {
-    basis = toric::kernel_basis(equations, std::vector<double>(classes_.size(), 1), budget);
+    basis = kernel_basis(equations, std::vector<double>(classes_.size(), 1), budget);
   } catch (const LimitError&) {
     return;
   }
