@@ -1,7 +1,23 @@
-# P-values that are too small for plain sampling, by the tilted walk. A *run* has the chains'
-# `state`, the `rows` that the core computes, the cost in steps of one `evaluation` of the
-# statistic, the `budget` and the steps `spent`. Work is counted and not timed, so that a seed fixes
-# the result.
+# P-values that are too small for plain sampling, by a walk under the weights of R/fiber-ladder.R,
+# which explains the terms. A *run* has the chains' `state`, the `rows` that the core computes, the
+# cost in steps of one `evaluation` of the statistic, the `budget` and the steps `spent`. Work is
+# counted and not timed, so that a seed fixes the result.
+
+# The chains of a run, and the draws that they make together in a round.
+fiber_tail_chains <- 4
+fiber_tail_draws <- fiber_tail_chains * fiber_ladder$draws
+
+# Costs in steps: R's work on each statistic; one call of a statistic written in R, and each number
+# of the point that it is given; and the sweeps to rebuild a chain that cannot undo a proposal.
+fiber_tail_costs <- list(statistic = 5e6, call = 1000, number = 20, rebuild = 10)
+
+# When the data are out of reach, the bound is the tail at a third of the depth that was reached, or
+# at the `usual` depth if that is more. One at less than the `least` adds nothing to the plain draws.
+fiber_bound_depths <- list(least = 5, usual = 20)
+
+# The crossings of the ladder, by all chains, that are enough to estimate its depths afresh; and
+# those of all and of each that show the chains to be warm.
+fiber_tuning_crossings <- list(refit = 6, all = 16, each = 2)
 
 # An error is believed only after this many crossings of the ladder.
 fiber_least_crossings <- 60
@@ -43,8 +59,7 @@ fiber_tilt_rows <- function(found, rough, measures, values, state) {
     }
     run <- fiber_tilt_start(state, measures, row, found$sign[row], budgets[family])
     tail <- fiber_far_tail(run, fiber_height(values[row, ], found$sign[row]))
-    # Each also takes R's time.
-    budgets[family] <- budgets[family] - tail$spent - 5e6
+    budgets[family] <- budgets[family] - tail$spent - fiber_tail_costs$statistic
     sides <- 1 + (rows$alternative[row] == "two.sided")
     if (!is.null(tail$p) && (!tail$is_bound || sides * tail$p[["p.value"]] < found$p.value[row])) {
       for (name in names(tail$p)) {
@@ -63,7 +78,7 @@ fiber_height <- function(values, sign) {
 fiber_tilt_start <- function(state, measures, row, sign, budget) {
   own <- measures$own(row)
   rows <- fiber_take(measures$rows, if (is.null(own)) row else 0)
-  control <- replace(state$control, "chains", 4)
+  control <- replace(state$control, "chains", fiber_tail_chains)
   state <- fiber_start(state$problem, "tilt", rows, control)
   sampler <- state$problem$sampler
   ties <- sort(fiber_height(c(measures$rows$low[row], measures$rows$high[row]), sign))
@@ -71,9 +86,9 @@ fiber_tilt_start <- function(state, measures, row, sign, budget) {
   evaluation <- if (is.null(own)) {
     sampler$cost %||% sampler$thin
   } else {
-    1000 + 20 * length(state$problem$point)
+    fiber_tail_costs$call + fiber_tail_costs$number * length(state$problem$point)
   }
-  rebuild <- if (isTRUE(sampler$undoes)) 0 else 10 * sampler$sweep
+  rebuild <- if (isTRUE(sampler$undoes)) 0 else fiber_tail_costs$rebuild * sampler$sweep
   evaluation <- evaluation + rebuild + 4
   list(state = state, rows = rows, evaluation = evaluation, budget = budget, spent = 0)
 }
@@ -83,6 +98,7 @@ fiber_tilt_start <- function(state, measures, row, sign, budget) {
 fiber_tilted_round <- function(run, ladder, depth, draws, thin) {
   stride <- max(1, round(run$state$memory / (2 + depth)))
   top <- length(ladder$heights)
+  # A crossing runs between the median, whose depth is about 0.7, and the top.
   middle <- max(1, min(top - 1, sum(ladder$depths <= 0.7)))
   run$state$tilt[c("heights", "log_weights", "bottom", "top", "stride")] <- list(
     ladder$heights, ladder$depths, ladder$heights[middle], ladder$heights[top], stride
@@ -101,9 +117,7 @@ fiber_far_tail <- function(run, heights) {
   run <- fiber_climb(run, heights, target)
   ladder <- run$ladder
   if (max(ladder$heights) >= target) {
-    whole <- run
-    whole$state$points[1:2] <- list(run$state$problem$point)
-    tail <- fiber_measure_tail(whole, fiber_cut_ladder(ladder, target), TRUE)
+    tail <- fiber_measure_tail(fiber_restart_half(run), fiber_cut_ladder(ladder, target), TRUE)
     if (!is.null(tail$p)) {
       return(tail)
     }
@@ -111,8 +125,9 @@ fiber_far_tail <- function(run, heights) {
     run$spent <- tail$spent
   }
   depth <- max(ladder$depths[ladder$heights < target], 0)
-  rung <- findInterval(max(depth / 3, min(depth, 20)), ladder$depths[ladder$heights < target])
-  if (rung == 0 || ladder$depths[rung] < 5) {
+  depth <- max(depth / 3, min(depth, fiber_bound_depths$usual))
+  rung <- findInterval(depth, ladder$depths[ladder$heights < target])
+  if (rung == 0 || ladder$depths[rung] < fiber_bound_depths$least) {
     return(list(spent = run$spent))
   }
   run$state$tilt$low[1] <- run$state$tilt$high[1] <- ladder$heights[rung]
@@ -130,8 +145,9 @@ fiber_measure_tail <- function(run, ladder, is_wanted) {
   more <- run$proposals
   while (!is.null(more)) {
     before <- run$spent
-    run <- fiber_tilted_round(run, run$ladder, depth, 2048, ceiling(more / 8192))
-    record <- fiber_append(record, fiber_scale_legs(run$state, ceiling(more / 8192)))
+    thin <- ceiling(more / fiber_tail_draws)
+    run <- fiber_tilted_round(run, run$ladder, depth, fiber_ladder$draws, thin)
+    record <- fiber_append(record, fiber_scale_legs(run$state, thin))
     tail <- fiber_tail_estimate(record$chains, depth)
     affordable <- (run$budget - run$spent) / (run$spent - before) * more
     short <- fiber_least_crossings / max(tail$crossings, 10) - 1
@@ -165,18 +181,20 @@ fiber_scale_legs <- function(state, thin) {
 # number of `proposals` that should give enough crossings.
 fiber_tune_ladder <- function(run, ladder) {
   depth <- max(ladder$depths)
-  thin <- ceiling(20 * depth * run$resistance / run$evaluation / 8192 / 4 + 1e-9)
+  # The first round is forecast to have five crossings.
+  thin <- ceiling(5 * depth * run$resistance / run$evaluation / fiber_tail_draws + 1e-9)
+  enough <- fiber_tuning_crossings
   run$ladder <- ladder
   while (run$spent < run$budget / 2 || thin == 1) {
-    run <- fiber_tilted_round(run, run$ladder, depth, 2048, thin)
+    run <- fiber_tilted_round(run, run$ladder, depth, fiber_ladder$draws, thin)
     batches <- lapply(run$state$legs, `[[`, "batches")
     crossings <- vapply(batches, function(chain) sum(chain$mean[3, ] * chain$size), 1)
-    if (sum(crossings) >= 6) {
+    if (sum(crossings) >= enough$refit) {
       heights <- unlist(lapply(batches, function(chain) chain$trace[1, ]))
       rungs <- fiber_rungs(heights, fiber_depth_at(run$ladder, heights))
       run$ladder <- fiber_cut_ladder(rungs, max(ladder$heights))
-      if (min(crossings) >= 2 && sum(crossings) >= 16) {
-        run$proposals <- 8192 * thin * 1.3 * fiber_least_crossings / sum(crossings)
+      if (min(crossings) >= enough$each && sum(crossings) >= enough$all) {
+        run$proposals <- fiber_tail_draws * thin * 1.3 * fiber_least_crossings / sum(crossings)
         break
       }
     }
