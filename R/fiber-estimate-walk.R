@@ -18,6 +18,10 @@ estimate_knots <- list(count = 1000, reach = 200)
 # The pilots that may be spent in finding the tilt at which the data are typical.
 estimate_max_centring <- 50
 
+# Chains trade states between tilts after this many steps, and this many more for each number in a
+# point. They are rebuilt each time, which then takes about a fifth of the work.
+estimate_stint <- list(steps = 2000, per_number = 20)
+
 estimate_by_walk <- function(problem, measures, row, control) {
   state <- list(problem = problem, control = control)
   run <- fiber_tilt_start(state, measures, row, 1, control$max_steps)
@@ -48,22 +52,52 @@ estimate_walker <- function(run, row, control) {
   reach <- abs(mean(null)) + estimate_knots$reach * scale
   knots <- seq(-reach, reach, length.out = 2 * estimate_knots$count + 1)
   restraint <- stats::approxfun(knots, (knots / scale)^2 / 2, rule = 2)
-  depth <- function(tilt) abs(tilt * mean(null)) / 2
-  move <- function(states, tilts, draws, thin) {
-    gaps <- array(0, c(draws, dim(states), 1))
-    for (k in seq_along(tilts)) {
-      log_weights <- tilts[k] * knots - restraint(knots)
-      gaps[, k, , 1] <- advance(states[k, ], knots, log_weights, depth(tilts[k]), draws, thin)
-      states[k, ] <- run$state$points
-    }
+  at_tilt <- function(points, tilt, draws, thin) {
+    # The depth of R/fiber-ladder.R, were the statistic normal. It sets the length of proposals.
+    depth <- abs(tilt * mean(null)) / 2
+    gaps <- advance(points, knots, tilt * knots - restraint(knots), depth, draws, thin)
     walker$cost <- ceiling(fiber_stride_share * run$state$tilt$stride)
-    list(states = states, gaps = gaps, is_stuck = FALSE)
+    list(points = run$state$points, gaps = gaps)
+  }
+  move <- function(states, tilts, draws, thin) {
+    stint <- estimate_stint$steps + estimate_stint$per_number * length(walker$start)
+    stints <- if (length(tilts) > 1) ceiling(draws * thin * walker$cost / stint) else 1
+    estimate_move(at_tilt, states, tilts, draws, thin, stints)
   }
   walker <- new_walker(run$state$problem$point, move, 2, scale, control,
     restraint = restraint, stiffness = 1 / scale^2, least_ess = estimate_least_ess,
     least_p = estimate_least_p
   )
   walker
+}
+
+# A walker's move(), in about as many `stints` of at_tilt(). A draw that is longer than a stint is
+# made in parts.
+estimate_move <- function(at_tilt, states, tilts, draws, thin, stints) {
+  parts <- min(ceiling(stints / draws), thin)
+  made <- seq_len(draws * parts)
+  gaps <- array(0, c(length(made), dim(states), 1))
+  for (rows in split(made, ceiling(made * stints / length(made)))) {
+    for (k in seq_along(tilts)) {
+      found <- at_tilt(states[k, ], tilts[k], length(rows), ceiling(thin / parts))
+      gaps[rows, k, , 1] <- found$gaps
+      states[k, ] <- found$points
+    }
+    states <- estimate_trade(states, matrix(gaps[max(rows), , , 1], nrow(states)), tilts)
+  }
+  list(states = states, gaps = gaps[made %% parts == 0, , , , drop = FALSE], is_stuck = FALSE)
+}
+
+# Each chain offers to trade the states of neighbouring tilts, by the Metropolis rule. A state that
+# is trapped under a strong tilt can then escape under a weaker one.
+estimate_trade <- function(states, gaps, tilts) {
+  for (k in seq_along(tilts)[-1]) {
+    log_chance <- (tilts[k] - tilts[k - 1]) * (gaps[k - 1, ] - gaps[k, ])
+    chains <- log(stats::runif(ncol(states))) < log_chance
+    states[c(k - 1, k), chains] <- states[c(k, k - 1), chains]
+    gaps[c(k - 1, k), chains] <- gaps[c(k, k - 1), chains]
+  }
+  states
 }
 
 # The restraint's standard deviation, from gaps drawn under the `null` hypothesis. It should be

@@ -152,7 +152,7 @@ terms_kept_options <- function(test, given, call) {
   # Left out, it gives a statistic of fit its usual tail.
   is_usual <- length(alternative) > 1 || (alternative == "greater" && all(statistics$omnibus))
   c(list(statistic = names, scores = test$fit$given$scores), if (!is_usual) {
-    list(alternative = alternative)
+    list(alternative = alternative, two_sided = test$two_sided %||% "double")
   })
 }
 

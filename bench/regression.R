@@ -28,7 +28,7 @@ interval_figure <- function(work, runs, truth, simulate, ...) {
   set.seed(1)
   rows <- do.call(rbind, lapply(seq_len(runs), function(run) {
     suppressWarnings(
-      tidy(fiber_glm(data = simulate(), terms = "x", ...)),
+      tidy(fiber_glm(data = simulate(), terms = "x", method = "recursion", ...)),
       classes = "exactmarkov_warning_no_information"
     )
   }))

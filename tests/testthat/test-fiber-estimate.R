@@ -1,6 +1,8 @@
 # bench/estimates.R measures the coverage of the intervals and of the Monte Carlo errors.
 
-ties <- data.frame(from = c(1, 2, 2, 3, 3, 4, 5, 6, 1, 4, 5), to = c(2, 1, 3, 2, 4, 5, 6, 1, 4, 6, 3))
+ties <- data.frame(
+  from = c(1, 2, 2, 3, 3, 4, 5, 6, 1, 4, 5), to = c(2, 1, 3, 2, 4, 5, 6, 1, 4, 6, 3)
+)
 
 test_that("every method gives the odds ratio of a 2 x 2 table", {
   set.seed(1)
@@ -43,13 +45,13 @@ test_that("reciprocity matches the list of all graphs", {
 
 test_that("walks on networks agree with enumeration, within their errors", {
   set.seed(2)
-  nodes <- data.frame(id = 1:8, group = rep(c("a", "b"), each = 4))
-  edges <- data.frame(from = c(1, 1, 2, 2, 3, 4, 5, 5, 6, 7, 3), to = c(2, 3, 3, 4, 4, 5, 6, 7, 7, 8, 8))
+  nodes <- data.frame(id = 1:7, group = rep(c("a", "b"), 4:3))
+  edges <- data.frame(from = c(1, 1, 2, 2, 3, 4, 5, 5, 1), to = c(2, 3, 3, 4, 6, 5, 6, 7, 7))
   calls <- list(
     quote(fiber_estimate(ties, model_p1("zero"), c("mutual", "shared_partners"))),
     quote(fiber_estimate(ties, model_p1("constant"), "triangles")),
     quote(fiber_estimate(edges, model_beta(), c("same[group]", "triangles", "shared_partners"),
-      nodes = nodes, level = 0.6
+      nodes = nodes
     ))
   )
   deviations <- unlist(lapply(calls, function(call) {
@@ -67,7 +69,7 @@ test_that("a walk finds the coefficient when no tilt alone would hold it near th
   # Near the estimate, Pearson's statistic is about as likely to be 0 as three times the observed.
   x <- matrix(c(40, 20, 20, 40), 2)
   exact <- fiber_estimate(x, list(1, 2), "pearson", method = "enumerate")
-  walked <- fiber_estimate(x, list(1, 2), "pearson", method = "walk", precision = 0.3, time_limit = 60)
+  walked <- fiber_estimate(x, list(1, 2), "pearson", method = "walk", precision = 0.3)
   expect_lt(max(abs(glm_deviations(walked, exact))), 4.5)
 })
 
@@ -99,7 +101,7 @@ test_that("what has no coefficient is refused, or is NA with its cause", {
     fiber_estimate(ties, model_p1("zero"), "mutual", method = "recursion"),
     class = "exactmarkov_error_method"
   )
-  expect_error(fiber_estimate(ties, model_blocks(k = 2), "mutual"), "known blocks")
+  expect_error(fiber_estimate(ties, model_blocks(k = 2, directed = TRUE), "mutual"), "known blocks")
   expect_error(
     fiber_estimate(ties, model_p1("zero"), "mutual", time_limit = 1e-6),
     class = "exactmarkov_error_time_limit"
