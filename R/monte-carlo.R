@@ -120,6 +120,3 @@ batches_summary <- function(chains) {
     rhat = ifelse(varies, sqrt(1 + unbiased / pmax(total - between, 0)), NA_real_)
   )
 }
-
-fiber_mixing <- batches_summary
-fiber_sum_variance <- batches_sum_variance
