@@ -225,6 +225,10 @@ cpp_glm_law <- function(fiber, work, memory, session) {
     .Call(`_exactmarkov_cpp_glm_law`, fiber, work, memory, session)
 }
 
+cpp_glm_likelihood <- function(fiber, coefficients, session) {
+    .Call(`_exactmarkov_cpp_glm_likelihood`, fiber, coefficients, session)
+}
+
 cpp_glm_walker <- function(fiber, variances, session) {
     .Call(`_exactmarkov_cpp_glm_walker`, fiber, variances, session)
 }

@@ -11,7 +11,8 @@
   method = NULL,
   memory = NULL,
   threads = NULL,
-  progress = interactive()
+  progress = interactive(),
+  time_limit = 600
 )
 }
 \arguments{
@@ -29,6 +30,9 @@ that were inferred and are not part of an interaction.}
 \item{threads}{A whole number: the threads for a walk. They change no result.}
 
 \item{progress}{\code{TRUE} to show a progress bar.}
+
+\item{time_limit}{A number of seconds, or \code{Inf}. When it has passed, what has been found is
+returned with a warning. It is an error if that is nothing.}
 }
 \value{
 A tibble with a row per term: \code{term}, \code{df}, \code{statistic}, \code{p.value}, \code{p.std.error},
@@ -41,16 +45,23 @@ score statistic, as in \code{drop1(glm(...), test = "Rao")}, and the p-value is 
 probability of one at least as large. For a term with one coefficient it can differ from that of
 \link[=tidy.fiber_glm]{tidy()}, which doubles a tail. It counts ties by half if the fit has \code{mid_p}.
 }
+\details{
+Where \code{\link[=fiber_glm]{fiber_glm()}} would use the saddlepoint approximation, the p-value comes from the
+chi-squared distribution instead. It is then approximate, and \code{method} is \code{"asymptotic"}.
+}
 \examples{
 drop1(fiber_glm(am ~ factor(cyl) + vs, mtcars))
 }
 \seealso{
 Other exact tests: 
+\code{\link{drop1.fiber_test}()},
 \code{\link{fiber_bounds}()},
+\code{\link{fiber_estimate}()},
 \code{\link{fiber_glm}()},
 \code{\link{fiber_null}()},
 \code{\link{fiber_sample}()},
 \code{\link{fiber_size}()},
+\code{\link{fiber_table}()},
 \code{\link{fiber_test_by}()},
 \code{\link{fiber_test}()},
 \code{\link{fitted.fiber_test}()},

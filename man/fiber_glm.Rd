@@ -2,7 +2,7 @@
 % Please edit documentation in R/fiber-glm.R
 \name{fiber_glm}
 \alias{fiber_glm}
-\title{Exact logistic and Poisson regression}
+\title{Exact logistic, Poisson and multinomial regression}
 \usage{
 fiber_glm(
   formula,
@@ -16,21 +16,24 @@ fiber_glm(
   alternative = c("two.sided", "less", "greater"),
   counts = NULL,
   na = c("fail", "drop"),
-  method = c("auto", "recursion", "walk"),
+  method = c("auto", "recursion", "walk", "saddlepoint"),
   precision = 0.01,
   memory = NULL,
   threads = NULL,
-  progress = interactive()
+  progress = interactive(),
+  time_limit = 600
 )
 }
 \arguments{
 \item{formula}{A formula, as for \code{\link[=glm]{glm()}}, with an intercept. The response is 0 or 1, logical, a
 factor or text with two levels of which the second is the event, or \code{cbind(events, others)}.
-For \code{poisson()} it is counts, and \code{offset(log(time))} makes them rates.}
+For \code{poisson()} it is counts, and \code{offset(log(time))} makes them rates. For several
+categories it is a factor, whole numbers, or a matrix with a column of counts for each.}
 
 \item{data}{A data frame.}
 
-\item{family}{\code{binomial()} or \code{poisson()}, with its usual link, or the name of either.}
+\item{family}{\code{binomial()} or \code{poisson()}, with its usual link, or the name of either; or
+\code{"adjacent"} or \code{"multinomial"}.}
 
 \item{...}{These dots must be empty.}
 
@@ -46,12 +49,13 @@ a matched set, has an intercept of its own, which is conditioned away.}
 
 \item{alternative}{A string. \code{"less"} and \code{"greater"} give one-sided p-values and intervals.}
 
-\item{counts}{A string, the column that says how often each row was seen, or \code{NULL}.}
+\item{counts}{A string, the column that says how often each row was seen. \code{NULL} uses a
+column such as \code{Freq} or \code{n} if the data are plainly a frequency table, with a message. \code{FALSE}
+says that each row is one case.}
 
 \item{na}{A string. \code{"drop"} drops the rows with a missing value, with a message.}
 
-\item{method}{A string. \code{"recursion"} never samples, and takes as long as it needs; \code{"walk"}
-always samples.}
+\item{method}{A string; see Methods.}
 
 \item{precision}{A number. A walk runs until the Monte Carlo error of each estimate and limit is
 at most this share of the estimate's standard error, and that of each p-value at most half of
@@ -62,6 +66,9 @@ this and a tenth of the p-value.}
 \item{threads}{A whole number: the threads for a walk. They change no result.}
 
 \item{progress}{\code{TRUE} to show a progress bar.}
+
+\item{time_limit}{A number of seconds, or \code{Inf}. When it has passed, what has been found is
+returned with a warning. It is an error if that is nothing.}
 }
 \value{
 An object of class \code{fiber_glm}. Read it with \link[=tidy.fiber_glm]{tidy()}, \code{coef()},
@@ -69,8 +76,8 @@ An object of class \code{fiber_glm}. Read it with \link[=tidy.fiber_glm]{tidy()}
 }
 \description{
 Estimates odds ratios or rate ratios, with intervals and p-values that need no large counts and
-stay finite where \code{\link[=glm]{glm()}} diverges. Each coefficient is inferred from its sufficient statistic,
-given those of all the others and the number of events in each stratum.
+stay finite where \code{\link[=glm]{glm()}} diverges. Each coefficient is inferred from the distribution of its
+sufficient statistic, given those of all the others and the number of events in each stratum.
 }
 \section{What is reported}{
 The estimate maximises the conditional likelihood. When the statistic is the least or the
@@ -80,19 +87,36 @@ infinite. Each end of the interval sets one tail to \code{(1 - level) / 2}, and 
 the smaller tail, so the two agree. The intervals cover at least \code{level}; with \code{mid_p} they are
 shorter, and cover about \code{level}.
 
-A covariate with many distinct values leaves few other data sets with the same sum, and so little
-information on the other terms. If it leaves none, they are \code{NA}, with a warning: round it or
-group it. Decimals, and other evenly spaced values, are taken exactly. Values such as \code{log(dose)}
-are rounded to 2^-24 of their range.
+A coefficient is \code{NA}, with a warning that gives the cause, if the data hold no information on
+it. That happens when another term separates the response.
 }
 
-\section{Recursion and walks}{
-A recursion over the patterns of covariates gives the exact answer when it takes at most about
-ten seconds and fits in \code{memory}. Otherwise 32 chains walk over the data sets with the same sums,
-at a ladder of values of the coefficient, and every number has a Monte Carlo error. A walk that
-cannot reach \code{precision} in \code{getOption("exactmarkov.max_steps", 2e9)} steps, or that never
-changes rows that should vary, gives a warning and \code{converged = FALSE}.
-\code{vignette("regression")} has examples and the methods.
+\section{Outcomes with several categories}{
+\itemize{
+\item \code{family = "adjacent"} is for ordered categories. Each coefficient is the log odds ratio of any
+category against the one below it, taken to be the same for all such pairs.
+\item \code{family = "multinomial"} is for unordered ones. Each category after the first has its own log
+odds ratios against the first, named as in \code{"Marked:TreatmentTreated"}.
+}
+}
+
+\section{Methods}{
+\itemize{
+\item \code{"recursion"} sums over all the data sets that have the observed sums of the other covariates.
+It is exact.
+\item \code{"walk"} samples those data sets with Markov chains. It is exact but for Monte Carlo errors,
+which it reports.
+\item \code{"saddlepoint"} approximates the same distribution from ordinary fits. It is quick however many
+values the covariates have, and is usually close, but its coverage is not guaranteed.
+\item \code{"auto"} chooses for each coefficient. It uses the recursion if that takes about a second, or
+up to seven when a walk would be slower. Otherwise it walks, if that is forecast to converge in
+a few seconds, and otherwise it approximates. It also approximates when covariates with
+many values leave the exact distribution with only the observed value.
+}
+
+A walk that cannot reach \code{precision} within \code{time_limit}, or in
+\code{getOption("exactmarkov.max_steps", 2e9)} steps, gives a warning and \code{converged = FALSE}.
+\code{vignette("regression")} has examples and describes the methods.
 }
 
 \examples{
@@ -106,6 +130,9 @@ tidy(fit, exponentiate = TRUE)
 # A rate ratio.
 deaths <- data.frame(exposed = c(TRUE, FALSE), deaths = c(11, 23), years = c(800, 3011))
 fiber_glm(deaths ~ exposed + offset(log(years)), deaths, poisson())
+
+# An ordered outcome.
+fiber_glm(ordered(gear) ~ vs, mtcars, "adjacent")
 }
 \references{
 Hirji, Mehta and Patel (1987). Computing distributions for exact logistic regression.
@@ -113,14 +140,20 @@ Hirji, Mehta and Patel (1987). Computing distributions for exact logistic regres
 
 Hirji, Tsiatis and Mehta (1989). Median unbiased estimation for binary data. \emph{The American
 Statistician}, 43.
+
+Davison (1988). Approximate conditional inference in generalized linear models. \emph{Journal of the
+Royal Statistical Society B}, 50.
 }
 \seealso{
 Other exact tests: 
 \code{\link{drop1.fiber_glm}()},
+\code{\link{drop1.fiber_test}()},
 \code{\link{fiber_bounds}()},
+\code{\link{fiber_estimate}()},
 \code{\link{fiber_null}()},
 \code{\link{fiber_sample}()},
 \code{\link{fiber_size}()},
+\code{\link{fiber_table}()},
 \code{\link{fiber_test_by}()},
 \code{\link{fiber_test}()},
 \code{\link{fitted.fiber_test}()},

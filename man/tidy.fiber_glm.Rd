@@ -7,25 +7,44 @@
 \alias{confint.fiber_glm}
 \title{Read an exact regression}
 \usage{
-\method{tidy}{fiber_glm}(x, exponentiate = FALSE, ...)
+\method{tidy}{fiber_glm}(
+  x,
+  conf.int = TRUE,
+  conf.level = x$settings$level,
+  exponentiate = FALSE,
+  ...,
+  time_limit = 600
+)
 
 \method{glance}{fiber_glm}(x, ...)
 
 \method{coef}{fiber_glm}(object, ...)
 
-\method{confint}{fiber_glm}(object, parm = NULL, level = object$settings$level, ...)
+\method{confint}{fiber_glm}(
+  object,
+  parm = NULL,
+  level = object$settings$level,
+  ...,
+  time_limit = 600
+)
 }
 \arguments{
 \item{x, object}{A result of \code{\link[=fiber_glm]{fiber_glm()}}.}
 
+\item{conf.int}{\code{FALSE} to leave out the limits and their errors.}
+
 \item{exponentiate}{\code{TRUE} for odds ratios or rate ratios, \code{FALSE} for their logs.}
 
-\item{...}{Ignored.}
+\item{...}{These dots must be empty.}
+
+\item{time_limit}{A number of seconds, or \code{Inf}. When it has passed, what has been found is
+returned with a warning. It is an error if that is nothing.}
 
 \item{parm}{A character vector of terms or coefficients, or their positions in \code{coef()}. All
 that were inferred, by default.}
 
-\item{level}{A number between 0.5 and 1. At any but the fit's own, the work is done again.}
+\item{level, conf.level}{A number between 0.5 and 1: the intervals' confidence level. At any but
+the fit's own, the work is done again.}
 }
 \value{
 \code{tidy()} returns a tibble with a row per coefficient:
@@ -34,9 +53,11 @@ that were inferred, by default.}
 \item \code{estimate}, and \code{estimator}: \code{"conditional MLE"} or \code{"median unbiased"}.
 \item \code{conf.low}, \code{conf.high} and \code{p.value}.
 \item \code{p.std.error}, \code{estimate.mc.error}, \code{conf.low.mc.error} and \code{conf.high.mc.error}: the Monte
-Carlo standard errors of those four, which are 0 for a recursion.
-\item \code{method}: \code{"recursion"} or \code{"walk"}; and \code{ess}, a walk's fewest effective draws at any tilt.
-\item \code{converged}: \code{FALSE} when the walk ended with a warning.
+Carlo standard errors of those four, which are 0 unless the method is a walk.
+\item \code{method}: \code{"recursion"}, \code{"walk"}, or \code{"saddlepoint"}, which is approximate.
+\item \code{ess}: the least effective sample size among a walk's chains at any one coefficient.
+\item \code{converged}: \code{FALSE} when the work ended with a warning.
+\item \code{p.is.bound}: \code{TRUE} when \code{p.value} is so small that it is only an upper bound.
 }
 
 \code{glance()} returns one row: \code{family}, \code{nobs}, \code{n_events}, \code{n_strata}, \code{n_patterns}, \code{level},
@@ -54,11 +75,14 @@ confint(fit, "induced", level = 0.99)
 \seealso{
 Other exact tests: 
 \code{\link{drop1.fiber_glm}()},
+\code{\link{drop1.fiber_test}()},
 \code{\link{fiber_bounds}()},
+\code{\link{fiber_estimate}()},
 \code{\link{fiber_glm}()},
 \code{\link{fiber_null}()},
 \code{\link{fiber_sample}()},
 \code{\link{fiber_size}()},
+\code{\link{fiber_table}()},
 \code{\link{fiber_test_by}()},
 \code{\link{fiber_test}()},
 \code{\link{fitted.fiber_test}()},
