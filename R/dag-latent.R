@@ -5,24 +5,37 @@
 latent_posterior <- function(plan, prior, is_exact, goal, run) {
   if (is_exact) {
     raise_error("argument", c(
-      "There is no exact sum when values are latent, as they are with gaps and under the copula.",
+      "There is no exact sum when values are latent, as missing values and the copula's are.",
       i = "Leave {.arg method} and {.arg algorithm} out, to sample."
     ), run$call)
   }
-  run$deadline <- elapsed_seconds() + goal$time_limit
+  run$deadline <- elapsed_seconds() + min(goal$time_limit, time_left())
   goal$most_draws <- most_draws(length(plan$nodes), goal, run)
   rungs <- affordable_rungs(plan, goal$chains, run)
   check_latent_data(plan, run)
   plan$notes <- c(plan$notes, latent_notes(plan))
   plan$data <- copy_rows(plan$data, row_copies(plan))
-  sampler <- new_latent_sampler(plan, prior, goal$chains, run)
-  sampler$max_rungs <- rungs
-  result <- run_until_precise(warm_up(sampler), goal, advance_chains, tune_again)
+  sampler <- warm_latent_sampler(plan, prior, goal$chains, rungs, run)
+  result <- run_until_precise(sampler, goal, advance_chains, tune_again)
   plan$notes <- c(plan$notes, result$sampler$notes)
   fit <- new_sampled_posterior(plan, prior, result, goal, commonest_graph(result$trace), run)
   fit$engine$values <- lapply(result$sampler$values, `[[`, 1)
+  fit$engine$is_uninformed <- effective_pair_sizes(plan) < least_pair_size
   class(fit$engine) <- c("latent_engine", class(fit$engine))
   fit
+}
+
+# A chain takes a few sweeps however late it is, and those take long when many values are latent.
+# There is no result before them, so the call stops if they pass its limit by this many seconds.
+latent_overrun_seconds <- 4
+
+warm_latent_sampler <- function(plan, prior, chains, rungs, run) {
+  rlang::local_bindings(deadline = clock$deadline + latent_overrun_seconds, .env = clock)
+  within_time_limit({
+    sampler <- new_latent_sampler(plan, prior, chains, run)
+    sampler$max_rungs <- rungs
+    warm_up(sampler)
+  })
 }
 
 # Short runs of one chain find a reference and an anchor graph that are typical of the posterior.
@@ -40,9 +53,10 @@ new_latent_sampler <- function(plan, prior, chains, run, pilots = 2) {
   values <- first_latent_values(columns, plan$data$counts)
   anchor <- new_sets(integer(), integer(length(columns)))
   for (pilot in seq_len(pilots)) {
+    if (elapsed_seconds() > run$deadline) break
     # The run that counts repeats any warning.
     sampler <- suppressWarnings(grow_lists(start(1, values, anchor)), "exactmarkov_warning")
-    sampler <- advance_chains(sampler, 1, 64)
+    sampler <- advance_chains(sampler, 64)
     values <- sampler$values[[1]][[1]]
     anchor <- sampler$graphs[[1]]
   }

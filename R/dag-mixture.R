@@ -39,12 +39,12 @@ completion_scaler <- function(problem) {
       scaled
     })
   }
-  gaps <- lapply(data$columns, function(x) if (is.factor(x)) integer() else which(is.na(x)))
+  missing <- lapply(data$columns, function(x) if (is.factor(x)) integer() else which(is.na(x)))
   function(columns) {
-    scaled <- scale_columns(Map(replace, columns, gaps, NA), data$counts, units, NULL)
-    for (j in which(lengths(gaps) > 0)) {
-      filled <- columns[[j]][gaps[[j]]]
-      scaled$columns[[j]][gaps[[j]]] <- (filled - scaled$centres[j]) / exp(scaled$log_scales[j])
+    scaled <- scale_columns(Map(replace, columns, missing, NA), data$counts, units, NULL)
+    for (j in which(lengths(missing) > 0)) {
+      filled <- columns[[j]][missing[[j]]]
+      scaled$columns[[j]][missing[[j]]] <- (filled - scaled$centres[j]) / exp(scaled$log_scales[j])
     }
     scaled
   }

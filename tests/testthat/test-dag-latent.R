@@ -1,9 +1,9 @@
 impute <- function(x, ..., precision = 0.05) {
-  suppressMessages(dag_posterior(x, ..., na = "impute", precision = precision, chains = 2))
+  suppressMessages(formula_fit(x, ..., na = "impute", precision = precision, chains = 2))
 }
 
 test_that("complete data give the exact answer", {
-  expect_identical(impute(swiss), suppressMessages(dag_posterior(swiss)))
+  expect_identical(impute(swiss), formula_fit(swiss))
 })
 
 test_that("imputing undoes the selection that dropping rows makes, and every verb works", {
@@ -11,7 +11,7 @@ test_that("imputing undoes the selection that dropping rows makes, and every ver
   x <- data.frame(a = rnorm(1000), b = rnorm(1000))
   x$c <- ifelse(x$a + x$b > 0.3, NA, 100 + 20 * x$a + 10 * rnorm(1000))
   adjacent <- function(fit) (fit$edges + t(fit$edges))["a", c("b", "c")]
-  expect_gt(adjacent(suppressMessages(dag_posterior(x, na = "drop")))[["b"]], 0.99)
+  expect_gt(adjacent(suppressMessages(formula_fit(x, na = "drop")))[["b"]], 0.99)
   fit <- impute(x, tiers = list(NULL, "c"))
   expect_equal(round(adjacent(fit)), c(b = 0, c = 1))
   expect_output(print(fit), "Missing: 1.% of the values.*at\\s+random")
@@ -40,7 +40,7 @@ test_that("a rare level is filled in as often as it occurs, under the mixed scor
   level <- runif(600) < 0.1
   x <- data.frame(f = factor(replace(level, 1:300, NA)), y = level + rnorm(600))
   fit <- impute(x)
-  expect_output(print(fit), "linear approximation")
+  expect_output(print(fit), "discriminant analysis")
   filled <- engine_completed(fit, 200, engine_run(fit, NULL, 1, FALSE))$data
   share <- mean(vapply(filled, function(columns) mean(columns$f[1:300] == "TRUE"), numeric(1)))
   expect_equal(share, mean(level[-(1:300)]), tolerance = 0.2)
@@ -58,6 +58,7 @@ test_that("what cannot be imputed or ranked is refused by name", {
   refused(impute(x, method = "exact"), "no exact sum", "argument")
   refused(impute(cbind(x, hot = x$Temp > 80), score_bic()), "score_mixed", "score")
   refused(impute(cbind(x, n = 1e7), counts = "n"), "420,000,000 rows", "limit")
+  refused(impute(transform(x, Wind = replace(Wind, -(1:4), NA)), score_bic()), "Wind has 4", "missing")
   refused(local_scores(x, na = "impute"), "dag_posterior", "argument")
   refused(local_scores(rock, score_copula()), "dag_posterior", "argument")
   refused(dag_posterior(iris, score_copula()), "Species.*score_mixed", "column")
@@ -74,5 +75,16 @@ test_that("columns that are never seen together, or a lack of time, draw a warni
 test_that("a score that declares no model for missing values is refused", {
   score <- new_score("bdeu", "Some score", "categorical", iss = 1)
   x <- data.frame(a = c(NA, 1, 2, 2), b = c(1, 1, 2, 2))
-  expect_error(dag_posterior(x, score, na = "impute"), "no model", class = "exactmarkov_error_score")
+  expect_error(impute(x, score), "no model", class = "exactmarkov_error_score")
+})
+
+test_that("features that the data can hardly move are marked", {
+  set.seed(5)
+  x <- data.frame(a = seq_len(200) <= 3, b = seq_len(200) > 197, u = rnorm(200), v = rnorm(200))
+  fit <- impute(x, score_copula(), precision = 0.1)
+  rows <- tidy(fit)
+  rows <- rows[rows$feature == "adjacency", ]
+  is_marked <- rlang::set_names(rests_on_prior(fit, rows), paste(rows$node1, rows$node2))
+  expect_equal(is_marked[c("a b", "u v")], c("a b" = TRUE, "u v" = FALSE))
+  expect_equal(shown_share(c(0, 1), c(1, 1)), 2 / pi)
 })
