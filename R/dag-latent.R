@@ -109,7 +109,7 @@ engine_completed.latent_engine <- function(fit, n, run) {
 }
 
 # An update keeps about as large a share of the last completion as the share of the information that
-# is missing. This many leave 2% of it, for the two columns with the most gaps.
+# is missing. This many leave 2% of it, for the two columns with the most missing values.
 updates_to_forget <- function(problem) {
   seen <- vapply(problem$data$columns, function(x) {
     stats::weighted.mean(!is.na(x), problem$data$counts)

@@ -101,7 +101,7 @@ new_rows <- function(newdata, fit, run) {
 }
 
 # A simulation spreads this many cases over the draws, and puts this many in each tail of an
-# interval. Being stratified, they place its ends to about 3% of a standard deviation.
+# interval. Weighting leaves fewer of them effective, and the core adds more if it must.
 cases_per_prediction <- 1600
 cases_per_tail <- 80
 

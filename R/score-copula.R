@@ -12,7 +12,10 @@
 #' The normal values are sampled along with the graph, so [dag_posterior()] always samples with this
 #' score, and [local_scores()] cannot list it. A sweep costs time in proportion to the number of
 #' observations. With `na = "impute"` a missing value is a normal value with no known rank.
-#' [dag_effects()] are in standard deviations of the normal variables.
+#' Effects by the graph are in standard deviations of the normal variables.
+#'
+#' A column with one rare value says little about its normal variable. The printout marks the
+#' probabilities that then mostly reflect the prior.
 #'
 #' A factor or text column with three or more values must be an [ordered()] factor.
 #'

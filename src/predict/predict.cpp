@@ -14,9 +14,12 @@ namespace {
 constexpr std::size_t kMaxChunkRows = 256;
 constexpr std::size_t kMaxChunkPoints = 4000000;
 
-// A prediction is good enough with this many effective cases, which puts its error at 7% of its
-// standard deviation, and far less where stratification helps.
-constexpr double kEnoughCases = 200;
+// A prediction is good enough with this many effective cases, which puts its error at a tenth of
+// its standard deviation, and far less where stratification helps.
+constexpr double kEnoughCases = 100;
+
+// Annealing is slow and not stratified, so it is kept for the rows with fewer than this.
+constexpr double kCasesToAvoidAnnealing = 30;
 
 // More effort is also of no use once the networks have this many effective cases each.
 constexpr double kEnoughCasesInNetwork = 24;
@@ -154,10 +157,16 @@ class Predictor {
   std::vector<Prediction> run() {
     const std::size_t least = question_.particles;
     const std::size_t few = std::max<std::size_t>(4, least / 2);
-    const Effort efforts[] = {{least, 0}, {8 * least, 0}, {few, 32}, {few, 128}, {few, 512}};
+    const Effort efforts[] = {{least, 0}, {4 * least, 0}, {16 * least, 0}, {few, 128}, {few, 512}};
     workers_.monitor.begin("Predicting", rows_.size);
     for (auto& [states, places] : rows_by_states()) {
       for (const Effort& effort : efforts) {
+        const double enough = effort.temperatures > 0 ? kCasesToAvoidAnnealing : kEnoughCases;
+        const auto is_done = [&](std::size_t place) {
+          return is_settled_[place] != 0 ||
+                 (question_.is_predictive && predictions_[place].effective_cases >= enough);
+        };
+        places.erase(std::remove_if(places.begin(), places.end(), is_done), places.end());
         const std::size_t chunk = std::clamp<std::size_t>(
             kMaxChunkPoints / (mixture_.size() * effort.particles), 1, kMaxChunkRows);
         for (std::size_t first = 0; first < places.size(); first += chunk) {
@@ -165,8 +174,6 @@ class Predictor {
           answer_chunk(states, {from + first, from + std::min(first + chunk, places.size())},
                        effort);
         }
-        const auto is_settled = [&](std::size_t place) { return is_settled_[place] != 0; };
-        places.erase(std::remove_if(places.begin(), places.end(), is_settled), places.end());
       }
     }
     return std::move(predictions_);
@@ -224,6 +231,8 @@ class Predictor {
 
   void answer_chunk(const std::vector<State>& states, const Places& places, const Effort& effort) {
     const std::vector<Answer> answers = ask_networks(gather(states, places), effort);
+    if (effort.particles == question_.particles && effort.temperatures == 0)
+      workers_.monitor.advance(places.size());
     parallel_for(places.size(), workers_, [&](std::size_t i, std::size_t) {
       const Average average(answers, i);
       const auto [whole, each] = average.effective_cases();
@@ -232,10 +241,7 @@ class Predictor {
         best = {average.log_mass(), average.values(question_), whole, effort, {}};
         if (rows_.size == 1) best.by_network = average.by_network();
       }
-      if (each < kEnoughCasesInNetwork && !(question_.is_predictive && whole >= kEnoughCases))
-        return;
-      is_settled_[places[i]] = 1;
-      workers_.monitor.advance();
+      is_settled_[places[i]] = each >= kEnoughCasesInNetwork ? 1 : 0;
     });
   }
 
