@@ -22,8 +22,8 @@
 #'   in bits, the expected number of `edges` that are directed, and their Monte Carlo errors
 #'   `std.error` and `edges.error`.
 #' @references
-#' Hauser, A. and Bühlmann, P. (2012). Characterization and greedy learning of interventional Markov
-#' equivalence classes of directed acyclic graphs. *Journal of Machine Learning Research*, 13.
+#' Hauser, A. and Bühlmann, P. (2012). Characterization and greedy learning of interventional
+#' Markov equivalence classes of directed acyclic graphs. *Journal of Machine Learning Research*, 13.
 #'
 #' Tong, S. and Koller, D. (2001). Active learning for structure in Bayesian networks. *IJCAI*.
 #' @family causal graphs

@@ -48,8 +48,8 @@ draw_mixture <- function(fit, n, run) {
 bytes_per_drawn_node <- 4000
 
 # The answer to a Question of src/predict/question.h, about `node` or about none. For each row it
-# has the `log_mass` of the evidence, the `effective_cases` of any simulation, and a row of `values`.
-# For a single row it has a row of `by_network` for each draw.
+# has the `log_mass` of the evidence, the `effective_cases` of any simulation, and a row of
+# `values`. For a single row it has a row of `by_network` for each draw.
 infer <- function(mixture, evidence, node, run, particles, outcomes = NULL,
                   probabilities = numeric(), is_predictive = TRUE, repeat_number = 0) {
   question <- list(

@@ -81,7 +81,8 @@ local_simulation_seed <- function(seed, call = caller_env()) {
 #' @param m A whole number of imputations, from 1 to 100.
 #' @param format A string: `"list"`, or `"long"` for one table that `mice::as.mids()` reads.
 #' @returns A list of `m` tibbles, as `mitools::imputationList()` takes it. The long format stacks
-#'   the incomplete data and the imputations, which `.imp` numbers from 0, and `.id` numbers the rows.
+#'   the incomplete data and the imputations, which `.imp` numbers from 0, and `.id` numbers the
+#'   rows.
 #' @family causal graphs
 #' @export
 #' @examples
@@ -132,6 +133,6 @@ fill_by_rank <- function(x, latent) {
 
 stack_imputations <- function(sets) {
   rows <- nrow(sets[[1]])
-  numbers <- list(.imp = rep(seq_along(sets) - 1L, each = rows), .id = rep(seq_len(rows), length(sets)))
-  list2DF(c(numbers, do.call(rbind, sets)))
+  numbers <- expand.grid(.id = seq_len(rows), .imp = seq_along(sets) - 1L)
+  list2DF(c(numbers[2:1], do.call(rbind, sets)))
 }

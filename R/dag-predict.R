@@ -13,11 +13,15 @@
 #' Each of `n` draws is a DAG with parameters from their posterior. A draw's weight for a row is the
 #' probability that it gives to the row's known values. Within a draw, the unknown values are summed
 #' out exactly where they are categories, or are linear and Gaussian. Otherwise they are simulated,
-#' with more effort for rows whose values are rare.
+#' with more effort for rows whose values are rare. A row that is out of the simulation's reach gets
+#' `NA`, with a warning.
 #'
 #' The model says nothing of how `exogenous` variables go together. Those that are unknown take
 #' their values from the observed rows that are most like the new one in the others. Densities are
 #' conditional on the exogenous variables.
+#'
+#' A variable with tied values, such as a count or a rating, has a probability in place of a
+#' density under the default score.
 #'
 #' Under [score_mixed()] a category's probabilities are those of linear discriminant analysis. Under
 #' [score_copula()] a variable takes only its observed values, and a number has no density.
@@ -49,7 +53,8 @@
 #' predict(fit, swiss[1:3, ], "Fertility", level = 0.9)
 #'
 #' ship <- dag_posterior(Titanic)
-#' augment(ship, newdata = data.frame(Sex = "Female", Class = c("1st", "3rd", NA)), node = "Survived")
+#' women <- data.frame(Sex = "Female", Class = c("1st", "3rd", NA))
+#' augment(ship, newdata = women, node = "Survived")
 predict.exactmarkov_posterior <- function(object, newdata = NULL, node = NULL, ...,
                                           type = c("response", "prob", "log_density"),
                                           level = NULL, n = 200, data = NULL, memory = NULL,
@@ -114,7 +119,8 @@ predict_rows <- function(fit, newdata, node, type, level, n, run) {
   particles <- max(2, ceiling(max(cases_per_prediction, cases_per_tail / tail) / n))
   evidence <- rows_evidence(newdata, mixture, if (type != "log_density") node, run$call)
   if (type == "log_density") {
-    return(tibble::tibble(.pred_log_density = log_densities(mixture, evidence, node, particles, run)))
+    logs <- log_densities(mixture, evidence, node, particles, run)
+    return(tibble::tibble(.pred_log_density = logs))
   }
   found <- infer(mixture, evidence, node, run, particles, probabilities = c(tail, 1 - tail))
   check_evidence_possible(found, mixture, evidence, run)
@@ -180,7 +186,7 @@ log_densities <- function(mixture, evidence, node, particles, run) {
 check_has_density <- function(mixture, evidence, at, call) {
   if (length(at) > 0 && is.null(evidence$low[[at]])) {
     raise_error(
-      "column", "The density of {.field {mixture$nodes[at]}} needs its values in {.arg newdata}.", call
+      "column", "{.arg newdata} has no values of {.field {mixture$nodes[at]}} to judge.", call
     )
   }
   if (length(at) > 0 && !is.null(mixture$labels[[at]])) {

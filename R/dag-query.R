@@ -11,9 +11,9 @@
 #'
 #' Each draw is solved exactly where its unknown variables are categories, or are linear and
 #' Gaussian. Otherwise it is simulated, by likelihood weighting or, for rare evidence, by annealed
-#' importance sampling (Neal 2001). The noise of that is part of `std.error`, and most of it is taken out
-#' of the interval, which errs on the wide side. Evidence so far from the data that fewer than 10 draws carry its weight is an
-#' error.
+#' importance sampling (Neal 2001). The noise of that is part of `std.error`. Most of it is taken
+#' out of the interval, which errs on the wide side. Evidence so far from the data that fewer than
+#' 10 draws carry its weight is an error.
 #'
 #' @inheritParams predict.exactmarkov_posterior
 #' @inheritParams dag_effects

@@ -52,7 +52,8 @@ held_out <- function(data, rows) {
     if (is.factor(x)) factor(x, levels(seen)) else x
   }, data[chosen[-seq_len(rows)], ], train)))
   numbers <- names(Filter(is.numeric, data))
-  network <- bnlearn::bn.fit(bnlearn::tabu(train), train, method = if (length(numbers) == 0) "bayes")
+  method <- if (length(numbers) == 0) "bayes"
+  network <- bnlearn::bn.fit(bnlearn::tabu(train), train, method = method)
   theirs <- suppressWarnings(stats::logLik(network, test, by.sample = TRUE))
   fit <- quiet_fit(train)
   gains <- (predict(fit, test, type = "log_density")[[1]] - theirs)[is.finite(theirs)]
@@ -127,7 +128,7 @@ rare_query <- function() {
   figure("A query on alarm to an error of 0.005, over cpquery()'s time on one DAG", ours / theirs,
     "times", at_most = 1,
     detail = sprintf(
-      "evidence of chance %.1e; %.2f s with an error of %.4f, against %.2f s by likelihood weighting",
+      "chance %.1e; %.2f s with an error of %.4f, against %.2f s by likelihood weighting",
       exp(chances[best]), ours, max(answer$std.error), theirs
     )
   )
@@ -148,7 +149,8 @@ many_rows <- function() {
 experiment_rows <- function(slopes, target = NA) {
   slopes[, colnames(slopes) %in% target] <- 0
   values <- matrix(stats::rnorm(500 * ncol(slopes)), 500) %*% solve(diag(ncol(slopes)) - slopes)
-  data.frame(stats::setNames(as.data.frame(values), colnames(slopes)), target = as.character(target))
+  colnames(values) <- colnames(slopes)
+  data.frame(values, target = as.character(target))
 }
 
 # Until every true edge has its direction with a probability of 0.9, given that it is there.

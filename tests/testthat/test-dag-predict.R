@@ -137,7 +137,7 @@ test_that("unusable rows and requests are named", {
   refused("level", "rose", data.frame(Species = "rose"))
   refused("column", "Petal.Width", data.frame(Petal.Width = "1"))
   refused("column", "infinite", data.frame(Petal.Width = Inf))
-  refused("column", "needs its values", iris[5], type = "log_density")
+  refused("column", "no values of", iris[5], type = "log_density")
   refused("unknown_node", "Species", node = "species")
   refused("unknown_node", "Petal.Width", data.frame(Species = "setosa", petal.width = 1))
   refused("unknown_node", "mpg", mtcars)

@@ -1,4 +1,4 @@
-test_that("queries on categories are sums over all DAGs, which evidence weights and `do` does not", {
+test_that("queries on categories are sums over all DAGs, which only evidence weights", {
   set.seed(1)
   fit <- dag_posterior(geared_cars, score_bdeu(4))
   asked <- list(
@@ -22,7 +22,8 @@ test_that("the interval is that of the parameters, with the evidence as one more
   joined <- sum(as.matrix(fit))
   row <- dag_query(fit, "y", given = list(x = 2), level = 0.8, n = 20000)[2, ]
   ends <- c(row$conf.low, row$conf.high)
-  below <- joined * stats::pbeta(ends, 3 + 1, 1 + 1) + (1 - joined) * stats::pbeta(ends, 5 + 2, 6 + 2)
+  below <- joined * stats::pbeta(ends, 3 + 1, 1 + 1) +
+    (1 - joined) * stats::pbeta(ends, 5 + 2, 6 + 2)
   expect_within_errors(below, c(0.1, 0.9), 0.003)
 })
 
@@ -106,5 +107,23 @@ test_that("unusable queries are named", {
   refused("argument", "both", given = list(Petal.Width = 1), do = list(Petal.Width = 1))
   refused("argument", "cannot also", given = list(Sepal.Width = 1))
   refused("argument", "increasing", breaks = 3:2)
-  refused("evidence", "on Petal.Width is", given = list(Petal.Width = c(1e3, Inf), Species = "setosa"))
+  huge <- list(Petal.Width = c(1e3, Inf), Species = "setosa")
+  refused("evidence", "on Petal.Width is", given = huge)
+})
+
+test_that("under the default score, curves and logistic regressions are followed", {
+  set.seed(7)
+  data <- data.frame(a = stats::rnorm(3000))
+  data$b <- data$a + data$a^2 / 2 + stats::rnorm(3000)
+  data$c <- stats::runif(3000) < stats::plogis(data$b - 1)
+  fit <- fit_of_dag(data, "a->b b->c", score_auto())
+  noise <- stats::qnorm(stats::ppoints(200))
+  risk <- function(a) rowMeans(stats::plogis(outer(a + a^2 / 2 - 1, noise, "+")))
+  row <- dag_query(fit, "c", do = list(a = -2), n = 100)[2, ]
+  expect_within_errors(row$estimate, risk(-2), (row$conf.high - row$conf.low) / 4)
+  expect_lt(row$conf.high - row$conf.low, 0.15)
+  chances <- predict(fit, data.frame(a = c(-1, 1)), "c", type = "prob")
+  expect_within_errors(chances$.pred_TRUE, risk(c(-1, 1)), 0.012)
+  effect <- utils::tail(dag_effects(fit, "a", "c", n = 50), 1)
+  expect_within_errors(effect$estimate, mean(risk(noise + 0.01) - risk(noise)) / 0.01, 0.006)
 })
