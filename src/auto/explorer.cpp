@@ -72,13 +72,14 @@ void RowExplorer::refit(NodeSet set, NodeSet source) {
 
   forms::Regression& regression = fitter_.regression(own.fit.best);
   const forms::Screen screen(regression, own.fit.fit(), fitter_.prices(), kOptimismOutside);
-  const bool is_exact = is_least_squares(regression.likelihood(), own.fit.fit().form);
+  const bool is_exact =
+      !regression.has_clusters() && is_least_squares(regression.likelihood(), own.fit.fit().form);
   own.anchor = {set,
                 own.fit.score,
                 fitter_.slopes(own.fit),
                 is_exact,
                 fitter_.describe(own.fit),
-                statistics(screen.residuals(), is_exact)};
+                statistics(regression, screen.residuals(), is_exact)};
   own.exploration.score = std::max(
       own.exploration.score, own.fit.score - fitter_.price_of_lines(parents, own.anchor.slopes));
   foresee_smaller(own);
@@ -127,44 +128,56 @@ void RowExplorer::foresee_swaps(Explored& explored) {
   }
 }
 
-// Unless the test `is_exact`, a score whose rows vary more than the model expects is shrunk to
-// match, so that a few rows cannot make it large.
-std::vector<double> RowExplorer::statistics(const forms::Residuals& residuals,
+// Each score is scaled to have the variance of its line, as under least squares. Its own variance
+// is less by what random intercepts absorb. Unless the test `is_exact`, it is more if the rows vary
+// more than the model expects, so that a few rows cannot make a large statistic.
+std::vector<double> RowExplorer::statistics(const forms::Regression& regression,
+                                            const forms::Residuals& residuals,
                                             bool is_exact) const {
   const forms::Covariates& covariates = context_.covariates;
+  const std::size_t rows = covariates.rows();
   const forms::Factor factor(residuals.slope_information);
   const std::size_t slopes = residuals.slope_information.size;
-  forms::ColumnList columns;
-  std::vector<std::size_t> lines;
+  std::vector<double> squares(rows);
+  std::vector<double> weights(rows);
+  for (std::size_t k = 0; k < slopes; ++k) {
+    for (std::size_t i = 0; i < rows; ++i) {
+      squares[i] += std::pow(residuals.scores[k][i], 2) / (*context_.variables.counts)[i];
+      weights[i] += residuals.weights[k][i];
+    }
+  }
+  const double trace = forms::dot(weights.data(), covariates.ones(), rows);
+  const auto sum_of_squares = [&](const double* column, const std::vector<double>& by) {
+    return forms::three_sums(column, by.data(), by.data(), by.data(), rows).third;
+  };
+  const auto scale_of = [&](const double* column, std::size_t line) {
+    const double expected = trace * context_.lines->covariances(node_)(line, line);
+    const double seen = is_exact ? 0 : sum_of_squares(column, squares);
+    double ratio = seen > expected ? seen / expected : 1;
+    if (regression.has_clusters()) {
+      double absorbed = 0;
+      for (std::size_t k = 0; k < slopes; ++k)
+        absorbed += regression.absorbed(residuals, k, column);
+      if (absorbed > 0) ratio *= std::max(1 - absorbed / sum_of_squares(column, weights), 1e-9);
+    }
+    return 1 / std::sqrt(ratio);
+  };
+  std::vector<std::vector<double>> by_slope(slopes);
+  std::vector<double> scores(slopes);
   for (const Node other : candidates_.optional) {
     for (std::size_t j = 0; j < covariates.basis(other).lines(); ++j) {
-      columns.push_back(covariates.column(other, j));
-      lines.push_back(context_.lines->first(other) + j);
+      const double* const column = covariates.column(other, j);
+      const double scale = scale_of(column, context_.lines->first(other) + j);
+      for (std::size_t k = 0; k < slopes; ++k) {
+        scores[k] = scale * forms::dot(column, residuals.scores[k].data(), rows);
+      }
+      scores = factor.forward(std::move(scores));
+      for (std::size_t k = 0; k < slopes; ++k) by_slope[k].push_back(scores[k]);
     }
   }
-  const std::vector<double>& counts = *context_.variables.counts;
-  std::vector<double> squares(covariates.rows());
-  double trace = 0;
-  for (std::size_t k = 0; k < slopes; ++k) {
-    trace += residuals.slope_information(k, k);
-    for (std::size_t i = 0; i < squares.size(); ++i) {
-      squares[i] += residuals.scores[k][i] * residuals.scores[k][i] / counts[i];
-    }
-  }
-  std::vector<double> result(slopes * columns.size());
-  std::vector<double> scores(slopes);
-  for (std::size_t j = 0; j < columns.size(); ++j) {
-    for (std::size_t k = 0; k < slopes; ++k) {
-      scores[k] = forms::dot(columns[j], residuals.scores[k].data(), covariates.rows());
-    }
-    scores = factor.forward(std::move(scores));
-    const double expected = trace * context_.lines->covariances(node_)(lines[j], lines[j]);
-    const double seen = forms::three_sums(columns[j], squares.data(), squares.data(),
-                                          squares.data(), covariates.rows())
-                            .third;
-    const double shrinkage = is_exact || !(seen > expected) ? 1 : std::sqrt(expected / seen);
-    for (std::size_t k = 0; k < slopes; ++k) result[k * columns.size() + j] = shrinkage * scores[k];
-  }
+  std::vector<double> result;
+  for (const std::vector<double>& own : by_slope)
+    result.insert(result.end(), own.begin(), own.end());
   return result;
 }
 

@@ -41,7 +41,8 @@ class RowExplorer {
   void refit(NodeSet set, NodeSet source);
   void rename(NodeFit& fit, Node from, Node to) const;
   void foresee_swaps(Explored& explored);
-  std::vector<double> statistics(const forms::Residuals& residuals, bool is_exact) const;
+  std::vector<double> statistics(const forms::Regression& regression,
+                                 const forms::Residuals& residuals, bool is_exact) const;
   void foresee_larger(const forms::Screen& screen, Explored& explored);
   void foresee_pairs(const forms::Screen& screen, Explored& explored);
   void foresee_smaller(Explored& explored);

@@ -49,8 +49,10 @@ NodeFitter::NodeFitter(const Context& context, Node node, const Monitor& monitor
       prices_(forms::bic_prices(observations_)),
       line_prices_(observations_, kMostLineCoefficients),
       alternatives_(alternatives_for(context.variables[node], context.bases[node])) {
+  const forms::Clusters* const clusters =
+      context.variables[node].varies_in_clusters ? &context.variables.clusters : nullptr;
   for (const Alternative& alternative : alternatives_) {
-    regressions_.emplace_back(*alternative.likelihood, context.covariates, monitor);
+    regressions_.emplace_back(*alternative.likelihood, context.covariates, monitor, clusters);
   }
   if (context.variables[node].is_discrete() && !context.tables.empty()) {
     shift_ = context.tables[0].make()(node, {});
@@ -74,7 +76,7 @@ double NodeFitter::price_of_lines(const std::vector<Node>& parents, std::size_t 
   std::size_t columns = 0;
   for (const Node parent : parents) columns += context_.bases[parent].lines();
   if (columns * slopes > kMostLineCoefficients) return HUGE_VAL;
-  return static_cast<double>(slopes) * line_prices_(columns);
+  return static_cast<double>(slopes) * (line_prices_(columns) - context_.refund(node_, parents));
 }
 
 double NodeFitter::plain_score(const std::vector<Node>& parents) {

@@ -57,8 +57,9 @@ class PilotRun {
     for (const Variable& own : variables_.all) {
       lines += own.kind == Kind::categorical ? own.tally->size() - 1 : 1;
     }
+    const bool needs_rows = count([](const Variable& v) { return v.needs_rows(); }) > 0;
     if (discrete == n) choose_tables(is_plain);
-    if (discrete == n && lines > kMostLines) return finish(context_);
+    if (discrete == n && lines > kMostLines && !needs_rows) return finish(context_);
     const search::Found tabled = found_;
     context_.make_covariates(true, workers_);
     context_.make_lines(workers_);
@@ -68,12 +69,12 @@ class PilotRun {
       const std::vector<double> iss = context_.settings.iss;
       context_.set_tables({}, workers_);
       found_ = search::search_briefly(context_.on_demand(), choices_, workers_);
-      if (has_ratings) latent = better_latent_reading();
+      if (has_ratings && !needs_rows) latent = better_latent_reading();
       context_.set_tables(iss, workers_);
     }
     if (discrete == n && !latent) found_ = tabled;
     make_explorers();
-    if (discrete == n && !has_ratings) return with_regressions_for_tables(is_plain);
+    if (discrete == n && !has_ratings && !needs_rows) return with_regressions_for_tables(is_plain);
     check_families();
     if (latent &&
         total(&Evidence::structure) < kMostLatentStructure * total(&Evidence::lines) + threshold_) {
@@ -81,7 +82,7 @@ class PilotRun {
     }
     const auto is_clear = [&](const Evidence& own) { return own.structure > threshold_; };
     has_structure_ = std::any_of(evidence_.begin(), evidence_.end(), is_clear);
-    if (is_plain || (discrete == 0 && !has_structure_)) return finish(context_);
+    if (is_plain || (discrete == 0 && !has_structure_ && !needs_rows)) return finish(context_);
     if (discrete > 0) {
       const double iss =
           discrete == n ? context_.settings.iss[0] : best_iss(variables_, found_, workers_);
@@ -92,6 +93,7 @@ class PilotRun {
     std::vector<bool> is_fitted(n);
     for (std::size_t node = 0; node < n; ++node) {
       is_fitted[node] = n <= kMostNarrow || variables_[node].is_discrete() ||
+                        variables_[node].needs_rows() ||
                         std::max(evidence_[node].shape, evidence_[node].structure) > 0;
     }
     fit_rows(is_fitted);

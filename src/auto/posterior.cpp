@@ -150,6 +150,13 @@ std::unique_ptr<model::Conditional> RegressionPosterior::draw(Random& random) co
     log_spread = std::log(ratio) + (is_plain ? 0 : log_spread);
   }
   for (std::size_t j = 0; j < errors.size(); ++j) errors[j] += fit.coefficients[j];
+  // The rows are those of one new cluster.
+  for (std::size_t j = 0; j < errors.size() && fit.cluster_variance > 0; ++j) {
+    const forms::Slot& slot = fit.slots[j];
+    if (slot.term != forms::Slot::kAlways || slot.predictor >= likelihood->layout().slopes)
+      continue;
+    errors[j] += std::sqrt(fit.cluster_variance) * draw_normal(random);
+  }
   return std::make_unique<RegressionConditional>(*this, std::move(errors));
 }
 

@@ -11,8 +11,10 @@ namespace exactmarkov::automatic {
 Context::Context(const Variables& read, Settings chosen, const Workers& workers)
     : variables(read), settings(std::move(chosen)), covariates(bases, variables.rows()) {
   for (const Variable& own : variables.all) {
-    has_intervals.push_back(!own.is_discrete() && !own.is_only_tabled() &&
-                            (has_heavy_ties(*own.own_tally) || count_step(*own.own_tally)));
+    const bool is_regressed = own.kind == Kind::continuous && !own.is_only_tabled();
+    is_beyond_least_squares.push_back(
+        own.needs_rows() ||
+        (is_regressed && (has_heavy_ties(*own.own_tally) || count_step(*own.own_tally))));
   }
   set_tables(settings.iss, workers);
 }
@@ -39,6 +41,17 @@ void Context::set_tables(std::vector<double> iss, const Workers& workers) {
 void Context::make_lines(const Workers& workers) {
   lines.emplace(variables, covariates, workers);
   if (settings.is_latent()) lines->read_as_latent(variables, settings.latent_share);
+}
+
+double Context::refund(Node node, const std::vector<Node>& parents) const {
+  if (!variables[node].varies_in_clusters) return 0;
+  const double size =
+      variables[node].observations() / static_cast<double>(variables.clusters.count);
+  std::size_t columns = 0;
+  for (const Node parent : parents) {
+    if (!variables[parent].varies_in_clusters) columns += bases[parent].lines();
+  }
+  return static_cast<double>(columns) * std::log(std::max(size, 1.0)) / 2;
 }
 
 score::OnDemand Context::on_demand() const {
@@ -93,9 +106,9 @@ FamilyScorer::FamilyScorer(const Context& context)
 FamilyScorer::Best FamilyScorer::best_table(Node node, const std::vector<Node>& parents) {
   const Variables& variables = context_.variables;
   const auto is_discrete = [&](Node other) { return variables[other].is_discrete(); };
-  const bool has_table =
-      variables[node].is_only_tabled() ||
-      (is_discrete(node) && std::all_of(parents.begin(), parents.end(), is_discrete));
+  const bool has_table = variables[node].is_only_tabled() ||
+                         (is_discrete(node) && !variables[node].needs_rows() &&
+                          std::all_of(parents.begin(), parents.end(), is_discrete));
   Best best{-HUGE_VAL, {forms::Family::table, 0}, 0};
   for (std::size_t k = 0; has_table && k < tables_.size(); ++k) {
     const double score = tables_[k](node, parents) - (k == 0 ? 0 : forms::kPricePerTerm);
@@ -112,7 +125,7 @@ FamilyScorer::Best FamilyScorer::best(Node node, const std::vector<Node>& parent
   const bool is_tabled = !tables_.empty() && (variable.is_discrete() || variable.is_only_tabled());
   if (!solver_ || (is_tabled && !has_anchors)) return best;
   solver_->set(node, parents);
-  if (!is_tabled && !(has_anchors && context_.has_intervals[node])) {
+  if (!is_tabled && !(has_anchors && context_.is_beyond_least_squares[node])) {
     const bool is_latent = settings.is_latent() && variable.is_rating();
     best.score = solver_->plain_score();
     best.description = {forms::Family::normal, is_latent ? kLatent : 0U};
@@ -136,7 +149,8 @@ void FamilyScorer::try_anchors(Node node, const std::vector<Node>& parents, Best
   }
   NodeSet set = 0;
   for (const Node parent : parents) set |= bits_[node][parent];
-  const double price = lines.prices(node)(solver_->columns().size());
+  const double price =
+      lines.prices(node)(solver_->columns().size()) - context_.refund(node, parents);
   std::size_t tried = 0;
   for (const Anchor& anchor : own.anchors) {
     if (!is_within(anchor.set, set) || anchor.slopes == tried) continue;

@@ -27,13 +27,17 @@ struct Context {
   // The result borrows this object, and follows changes to `settings.nodes` made before make().
   score::OnDemand on_demand() const;
 
+  // What the lines of these parents save in price, for each slope. A parent that is constant within
+  // clusters is paid for by the number of clusters, and not of rows.
+  double refund(Node node, const std::vector<Node>& parents) const;
+
   const Variables& variables;
   Settings settings;
   std::vector<forms::Basis> bases;
   forms::Covariates covariates;
   std::optional<Lines> lines;
   std::vector<score::OnDemand> tables;
-  std::vector<bool> has_intervals;
+  std::vector<bool> is_beyond_least_squares;
 };
 
 // The likelihood that further lines add to an anchor's. `solver` is at the larger family, and

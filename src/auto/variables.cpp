@@ -1,6 +1,8 @@
 #include "auto/variables.h"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "forms/screen.h"
 
@@ -15,6 +17,7 @@ constexpr double kLeastRepeats = 4;
 constexpr std::size_t kMostRegressedLevels = 30;
 
 Kind kind_of(const Variable& variable, bool is_ordered) {
+  if (!variable.events.empty()) return Kind::survival;
   const std::size_t values = variable.tally->size();
   if (values <= 2) return Kind::ordered;
   if (variable.factor_levels > 0) return is_ordered ? Kind::ordered : Kind::categorical;
@@ -41,8 +44,10 @@ std::vector<double> cuts_of(const Variable& variable) {
 }
 
 Variable read_variable(const score::Column& column, const std::vector<int>& left_out,
-                       const std::shared_ptr<const std::vector<double>>& counts, bool is_ordered) {
+                       const std::shared_ptr<const std::vector<double>>& counts, bool is_ordered,
+                       std::vector<double> events) {
   Variable variable;
+  variable.events = std::move(events);
   const std::size_t rows = counts->size();
   variable.factor_levels = column.levels;
   if (column.levels > 0) {
@@ -60,7 +65,7 @@ Variable read_variable(const score::Column& column, const std::vector<int>& left
     variable.weights = weights;
   }
   variable.kind = kind_of(variable, is_ordered);
-  if (!variable.is_discrete() && variable.own_tally->size() > 2) {
+  if (variable.kind == Kind::continuous && variable.own_tally->size() > 2) {
     variable.normalising = forms::normalising_scale(*variable.own_tally);
   }
   variable.cuts = cuts_of(variable);
@@ -68,13 +73,39 @@ Variable read_variable(const score::Column& column, const std::vector<int>& left
   return variable;
 }
 
+void require_declared(bool holds) {
+  if (!holds) throw InputError("The score is damaged: it has other data.");
+}
+
+forms::Clusters read_clusters(const std::vector<double>& codes, std::size_t rows) {
+  require_declared(codes.empty() || codes.size() == rows);
+  forms::Clusters clusters;
+  for (const double code : codes) {
+    require_declared(code >= 1 && code < 0x1p31);
+    clusters.of_row.push_back(static_cast<std::uint32_t>(code) - 1);
+    clusters.count = std::max(clusters.count, static_cast<std::size_t>(code));
+  }
+  return clusters;
+}
+
+bool varies_within(const forms::Clusters& clusters, const std::vector<double>& values) {
+  std::vector<double> last(clusters.count, NAN);
+  for (std::size_t i = 0; i < clusters.of_row.size(); ++i) {
+    const double before = std::exchange(last[clusters.of_row[i]], values[i]);
+    if (!std::isnan(before) && before != values[i]) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Declared::Declared(const score::Parameters& parameters)
-    : is_ordered(parameters.vector("is_ordered")) {
-  if (is_ordered.size() != parameters.variables) {
-    throw InputError("The score is damaged: it has other columns.");
-  }
+    : is_ordered(parameters.vector("is_ordered")),
+      is_censored(parameters.vector("is_censored")),
+      events(parameters.vector("events")),
+      clusters(parameters.vector("clusters")) {
+  require_declared(is_ordered.size() == parameters.variables &&
+                   is_censored.size() == parameters.variables);
 }
 
 int Variable::code_of(double value) const {
@@ -82,7 +113,8 @@ int Variable::code_of(double value) const {
 }
 
 bool Variable::is_only_tabled() const {
-  return own_tally->size() < 2 || (is_discrete() && own_tally->size() > kMostRegressedLevels);
+  return (own_tally->size() < 2 && kind != Kind::survival) ||
+         (is_discrete() && own_tally->size() > kMostRegressedLevels);
 }
 
 Variables::Variables(const score::Data& data, const Declared& declared, const Workers& workers)
@@ -90,10 +122,19 @@ Variables::Variables(const score::Data& data, const Declared& declared, const Wo
   auto weights = std::make_shared<std::vector<double>>();
   for (const score::Row& row : data.rows) weights->push_back(row.count);
   counts = weights;
+  clusters = read_clusters(declared.clusters, rows());
+  std::vector<std::vector<double>> events(size());
+  const double* next = declared.events.data();
+  for (std::size_t node = 0, used = 0; node < size(); ++node) {
+    if (declared.is_censored[node] == 0) continue;
+    require_declared((used += rows()) <= declared.events.size());
+    events[node].assign(next + used - rows(), next + used);
+  }
   parallel_for(size(), workers, [&](std::size_t node, std::size_t) {
     workers.monitor.check();
     all[node] = read_variable(data.columns[node], data.left_out[node], counts,
-                              declared.is_ordered[node] != 0);
+                              declared.is_ordered[node] != 0, std::move(events[node]));
+    all[node].varies_in_clusters = varies_within(clusters, all[node].values);
   });
   for (const Variable& variable : all) {
     coded.columns.push_back({nullptr, variable.codes.data(), variable.cuts.size() + 1});
@@ -127,6 +168,8 @@ double price_of_scale(const forms::Scale& scale, double observations) {
 std::vector<Alternative> alternatives_for(const Variable& variable, const forms::Basis& basis) {
   const forms::Response response{variable.values.data(), *variable.weights, variable.own_tally};
   const forms::Tally& tally = *variable.own_tally;
+  if (variable.kind == Kind::survival)
+    return {{hazards_likelihood(response, variable.events.data()), 0}};
   const forms::Prices prices = forms::bic_prices(tally.total);
   const double step = variable.factor_levels > 0 ? 0 : forms::count_step(tally).value_or(0);
   std::vector<Alternative> alternatives;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "forms/basis.h"
+#include "forms/intercepts.h"
 #include "forms/likelihood.h"
 #include "score/on_demand.h"
 #include "support/parallel.h"
@@ -16,13 +17,15 @@
 namespace exactmarkov::automatic {
 
 // A number with few values is ordered, and so is any column with two.
-enum class Kind : std::uint8_t { continuous, ordered, categorical };
+enum class Kind : std::uint8_t { continuous, ordered, categorical, survival };
 
 struct Variable {
   Kind kind = Kind::continuous;
   std::size_t factor_levels = 0;  // 0 for a number
   std::vector<double> values;
   std::shared_ptr<const forms::Tally> tally;
+  std::vector<double> events;  // of a survival time: 1, or 0 where it is censored
+  bool varies_in_clusters = false;
 
   // In the rows that do not target it, and 0 in the others.
   std::shared_ptr<const std::vector<double>> weights;
@@ -33,13 +36,18 @@ struct Variable {
   std::vector<double> cuts;
   std::vector<int> codes;
 
-  bool is_discrete() const { return kind != Kind::continuous; }
+  bool is_discrete() const { return kind == Kind::ordered || kind == Kind::categorical; }
   bool is_rating() const { return kind == Kind::ordered && tally->size() > 2; }
   double observations() const { return own_tally->total; }
   int code_of(double value) const;
 
   // Whether its own distribution is only ever a table: it has one value, or too many to regress.
   bool is_only_tabled() const;
+
+  // Whether neither a table nor least squares can score it.
+  bool needs_rows() const {
+    return kind == Kind::survival || (varies_in_clusters && !is_only_tabled());
+  }
 };
 
 // What R says of the columns beside their values.
@@ -47,6 +55,9 @@ struct Declared {
   explicit Declared(const score::Parameters& parameters);
 
   std::vector<double> is_ordered;
+  std::vector<double> is_censored;
+  std::vector<double> events;    // for each censored column in turn, for each row
+  std::vector<double> clusters;  // each row's, from 1; or none
 };
 
 struct Variables {
@@ -64,6 +75,7 @@ struct Variables {
   std::shared_ptr<const std::vector<double>> counts;
   std::vector<Variable> all;
   score::Data coded;
+  forms::Clusters clusters;  // with a count of 0 if there are none
 };
 
 std::vector<forms::Basis> bases_of(const Variables& variables,

@@ -47,13 +47,18 @@ void update_bfgs(Symmetric& matrix, const std::vector<double>& step,
 }  // namespace
 
 Regression::Regression(const Likelihood& likelihood, const Covariates& covariates,
-                       const Monitor& monitor)
+                       const Monitor& monitor, const Clusters* clusters)
     : likelihood_(likelihood),
       covariates_(covariates),
       monitor_(monitor),
       layout_(likelihood.layout()),
       evaluator_(likelihood.evaluator()),
-      scratch_(covariates.rows()) {}
+      scratch_(covariates.rows()) {
+  if (clusters == nullptr) return;
+  auto intercepts = std::make_unique<RandomIntercepts>(likelihood, *clusters);
+  intercepts_ = intercepts.get();
+  evaluator_ = std::move(intercepts);
+}
 
 // Least squares need no prior. The spread and the noise get standard normal ones, since their
 // likelihoods can grow without bound.
@@ -111,11 +116,44 @@ Symmetric Regression::information(const Design& design, const std::vector<double
                      matrix.size);
     }
   }
+  for (std::size_t k = 0; has_clusters() && k < layout_.slopes; ++k)
+    absorb_intercepts(design, k, matrix);
   matrix.mirror();
   for (std::size_t j = 0; j < matrix.size; ++j) {
     matrix(j, j) += prior(design.slots()[j], coefficients[j]).curvature;
   }
   return matrix;
+}
+
+// The Schur complement of the intercepts in predictor k.
+void Regression::absorb_intercepts(const Design& design, std::size_t k, Symmetric& matrix) {
+  const Clusters& clusters = intercepts_->clusters();
+  std::vector<std::vector<double>> sums;
+  for (std::size_t l = k; l < layout_.size(); ++l) {
+    if (design.columns(l).empty()) continue;
+    if (l > k && l < layout_.slopes) break;
+    if (!evaluator_->information(l, k, scratch_.data()))
+      std::fill(scratch_.begin(), scratch_.end(), 0);
+    for (const double* column : design.columns(l))
+      sums.push_back(clusters.sums(scratch_.data(), column));
+  }
+  ColumnList columns;
+  for (const std::vector<double>& column : sums) columns.push_back(column.data());
+  Symmetric taken(columns.size());
+  cross_products(columns, columns, intercepts_->doubts(k), clusters.count, taken.entries.data(),
+                 taken.size);
+  const std::size_t first = design.first_slot(k);
+  for (std::size_t i = 0; i < taken.size; ++i) {
+    for (std::size_t j = 0; j <= i; ++j) matrix(first + i, first + j) -= taken(i, j);
+  }
+}
+
+double Regression::absorbed(const Residuals& residuals, std::size_t k, const double* column) const {
+  if (!has_clusters()) return 0;
+  const std::vector<double> sums =
+      intercepts_->clusters().sums(residuals.weights[k].data(), column);
+  const double* const doubts = intercepts_->doubts(k);
+  return three_sums(sums.data(), doubts, doubts, doubts, sums.size()).third;
 }
 
 // From `near`, unless that has lost terms and is then worse than having no parents.
@@ -186,6 +224,7 @@ Fit Regression::fit(Form form, const Fit* near) {
     }
     update_bfgs(curvature, step, change);
   }
+  if (has_clusters()) fit.cluster_variance = intercepts_->variance();
   return fit;
 }
 

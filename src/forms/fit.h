@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "forms/design.h"
+#include "forms/intercepts.h"
 #include "forms/symmetric.h"
 #include "support/monitor.h"
 
@@ -16,6 +17,7 @@ struct Fit {
   std::vector<double> coefficients;
   double log_likelihood = 0;  // with the log prior, which is 0 where the coefficients are
   Symmetric information;
+  double cluster_variance = 0;
 };
 
 // Each row's score and information for each of the slopes' predictors, and then for any spread.
@@ -28,7 +30,9 @@ struct Residuals {
 // For one thread. It borrows its arguments.
 class Regression {
  public:
-  Regression(const Likelihood& likelihood, const Covariates& covariates, const Monitor& monitor);
+  // With `clusters`, the slopes have random intercepts.
+  Regression(const Likelihood& likelihood, const Covariates& covariates, const Monitor& monitor,
+             const Clusters* clusters = nullptr);
 
   const Likelihood& likelihood() const { return likelihood_; }
   const Covariates& covariates() const { return covariates_; }
@@ -42,6 +46,10 @@ class Regression {
   Residuals residuals();
   Evaluator& evaluator() { return *evaluator_; }
 
+  // What the random intercepts take from the information of a column in predictor k.
+  double absorbed(const Residuals& residuals, std::size_t k, const double* column) const;
+  bool has_clusters() const { return intercepts_ != nullptr; }
+
  private:
   // The log prior of a coefficient, with its slope and a positive stand-in for its curvature.
   struct Prior {
@@ -54,6 +62,7 @@ class Regression {
   double evaluate(const Design& design, const std::vector<double>& coefficients);
   std::vector<double> gradient(const Design& design, const std::vector<double>& coefficients);
   Symmetric information(const Design& design, const std::vector<double>& coefficients);
+  void absorb_intercepts(const Design& design, std::size_t k, Symmetric& matrix);
   void start(const Design& design, const Fit* near, Fit& fit);
   bool climb(const Design& design, const std::vector<double>& step, Fit& fit);
 
@@ -62,6 +71,7 @@ class Regression {
   const Monitor& monitor_;
   Layout layout_;
   std::unique_ptr<Evaluator> evaluator_;
+  RandomIntercepts* intercepts_ = nullptr;  // the evaluator, if it is that
   Predictors predictors_;
   std::vector<double> evaluated_;
   std::vector<double> scratch_;

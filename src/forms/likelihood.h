@@ -10,7 +10,7 @@
 
 namespace exactmarkov::forms {
 
-enum class Family : std::uint8_t { normal, ordinal, multinomial, count, table };
+enum class Family : std::uint8_t { normal, ordinal, multinomial, count, table, hazards };
 
 // The predictors are numbered in this order: `slopes` that are regressions on the parents; with
 // `has_spread`, a regression for the log of the spread; and `constants`, which are the same in
@@ -108,5 +108,9 @@ SharedLikelihood multinomial_likelihood(const Response& response);
 
 // Negative binomial, in steps from the least value.
 SharedLikelihood count_likelihood(const Response& response, double step);
+
+// For times from 0. Each row's `events` is 1 if its time is that of the event, and 0 if it is
+// censored. They are borrowed, and at least one is 1.
+SharedLikelihood hazards_likelihood(const Response& response, const double* events);
 
 }  // namespace exactmarkov::forms
