@@ -8,7 +8,8 @@
 namespace exactmarkov::forms {
 namespace {
 
-// The fit ends when another step would gain less than this in log-likelihood.
+// The fit ends when a step gains less than this in log-likelihood. That doubles every few steps, since
+// a fit that is slow to end is creeping along a ridge.
 constexpr double kLeastGain = 0.01;
 constexpr int kMostSteps = 50;
 constexpr int kMostHalvings = 12;
@@ -183,10 +184,11 @@ void Regression::start(const Design& design, const Fit* near, Fit& fit) {
   fit.log_likelihood = evaluate(design, cold);
 }
 
-// Takes as much of `step` as gains something. False if no part does.
-bool Regression::climb(const Design& design, const std::vector<double>& step, Fit& fit) {
+// Takes as much of `step` as gains something, starting from one halving fewer than the last step
+// needed. False if no part does.
+bool Regression::climb(const Design& design, const std::vector<double>& step, int& halvings, Fit& fit) {
   std::vector<double> next = fit.coefficients;
-  for (int halvings = 0; halvings < kMostHalvings; ++halvings) {
+  for (halvings = std::max(halvings - 1, 0); halvings < kMostHalvings; ++halvings) {
     for (std::size_t j = 0; j < next.size(); ++j) {
       next[j] = fit.coefficients[j] + std::ldexp(step[j], -halvings);
     }
@@ -207,12 +209,13 @@ Fit Regression::fit(Form form, const Fit* near) {
   start(design, near, fit);
   std::vector<double> slopes = gradient(design, fit.coefficients);
   Symmetric curvature = fit.information = information(design, fit.coefficients);
+  int halvings = 0;
   for (int steps = 0; steps < kMostSteps; ++steps) {
     std::vector<double> step = Factor(curvature).solve(slopes);
     const std::vector<double> before = fit.coefficients;
     const double earlier = fit.log_likelihood;
-    if (!(inner(step, slopes) / 2 > kLeastGain) || !climb(design, step, fit)) break;
-    if (fit.log_likelihood - earlier < kLeastGain) break;
+    if (!(inner(step, slopes) / 2 > kLeastGain) || !climb(design, step, halvings, fit)) break;
+    if (fit.log_likelihood - earlier < kLeastGain * std::ldexp(1, steps / 5)) break;
     std::vector<double> change = std::exchange(slopes, gradient(design, fit.coefficients));
     if (fit.log_likelihood - earlier > kLargeGain) {
       curvature = fit.information = information(design, fit.coefficients);
@@ -225,6 +228,7 @@ Fit Regression::fit(Form form, const Fit* near) {
     update_bfgs(curvature, step, change);
   }
   if (has_clusters()) fit.cluster_variance = intercepts_->variance();
+  
   return fit;
 }
 

@@ -64,7 +64,7 @@ class Regression {
   Symmetric information(const Design& design, const std::vector<double>& coefficients);
   void absorb_intercepts(const Design& design, std::size_t k, Symmetric& matrix);
   void start(const Design& design, const Fit* near, Fit& fit);
-  bool climb(const Design& design, const std::vector<double>& step, Fit& fit);
+  bool climb(const Design& design, const std::vector<double>& step, int& halvings, Fit& fit);
 
   const Likelihood& likelihood_;
   const Covariates& covariates_;

@@ -42,12 +42,19 @@ class Noise {
     return -at.sinh * at.sinh / 2;
   }
 
-  double probability(double low, double high, Slopes& slopes) const {
+  // `share` is the information that the interval gives on the normal variable's mean, beside 1 for an
+  // exact value.
+  double probability(double low, double high, Slopes& slopes, double& share) const {
     slopes = {};
+    double first = 0;
+    double second = 0;
     const auto end = [&](double r, double sign) {
       if (std::isinf(r)) return r;
       const Point at = point(r);
-      const double rate = sign * normal_density(at.sinh) * at.cosh;
+      const double density = sign * normal_density(at.sinh);
+ first += density;
+ second += density * at.sinh;
+ const double rate = density * at.cosh;
       slopes = {slopes[0] - rate * at.per_root, slopes[1] - rate * at.per_root * r,
                 slopes[2] - rate, slopes[3] + rate * at.by_tail};
       return at.sinh;
@@ -55,6 +62,7 @@ class Noise {
     const double z_low = end(low, -1);
     const double probability = normal_between(z_low, end(high, 1));
     for (double& slope : slopes) slope /= probability;
+ share = std::clamp(std::pow(first / probability, 2) + second / probability, 0.0, 1.0);
     return probability;
   }
 
@@ -141,7 +149,7 @@ class NormalLikelihood final : public Likelihood {
     Slopes unused;
     if (const Interval* tied = find_interval(value)) {
       const double p =
-          law.noise.probability(law.standard(tied->low), law.standard(tied->high), unused);
+          law.noise.probability(law.standard(tied->low), law.standard(tied->high), unused, unused[0]);
       return std::log(kStray * kStray + (p > 0 ? p : 0));
     }
     const double r = law.standard(scale_(value));
@@ -253,7 +261,7 @@ class NormalEvaluator final : public Evaluator {
         residuals_(n_),
         per_spread_(n_),
         ones_(n_, 1),
-        tilts_(n_),
+        informative_(data.weights), tilts_(n_),
         powers_(kSpreadByMeanWidth * n_) {
     for (std::vector<double>& slopes : slopes_) slopes.resize(n_);
   }
@@ -298,12 +306,12 @@ class NormalEvaluator final : public Evaluator {
     const bool is_tilted = l == 0 && has_cubic_;
     if (common == 0 && !is_tilted) return false;
     for (std::size_t i = 0; i < n_; ++i)
-      result[i] = data_.weights[i] * common * first[i] * second[i];
+      result[i] = informative_[i] * common * first[i] * second[i];
     if (!is_tilted) return true;
     const double by_spread = product(channel(k), 1) * (k == 0 ? 2 : 1);
     const double square = k == 0 ? product(1, 1) : 0;
     for (std::size_t i = 0; i < n_; ++i) {
-      result[i] += data_.weights[i] * tilts_[i] * (by_spread * first[i] + square * tilts_[i]);
+      result[i] += informative_[i] * tilts_[i] * (by_spread * first[i] + square * tilts_[i]);
     }
     return true;
   }
@@ -367,7 +375,8 @@ class NormalEvaluator final : public Evaluator {
         sum += weight * noise.exponent(residuals_[i], factor, slopes);
       } else if (weight > 0) {
         factor = noise.probability((tied->low - means[i]) * per_spread_[i],
-                                   (tied->high - means[i]) * per_spread_[i], slopes);
+                                   (tied->high - means[i]) * per_spread_[i], slopes, informative_[i]);
+ informative_[i] *= weight;
       }
       for (std::size_t c = 0; c < slopes.size(); ++c) slopes_[c][i] = slopes[c];
       product.add(factor, weight);
@@ -402,7 +411,7 @@ class NormalEvaluator final : public Evaluator {
       const ColumnList columns{slopes_[0].data(), slopes_[1].data(), slopes_[2].data(),
                                slopes_[3].data()};
       cross_products(columns, columns, data_.weights.data(), n_, products_.data(), 4);
-      total_ = dot(data_.weights.data(), ones_.data(), n_);
+      total_ = dot(informative_.data(), ones_.data(), n_) + 1e-9;
     }
     return products_[4 * std::max(a, b) + std::min(a, b)] / total_;
   }
@@ -414,6 +423,7 @@ class NormalEvaluator final : public Evaluator {
   std::vector<double> residuals_;
   std::vector<double> per_spread_;
   std::vector<double> ones_;
+  std::vector<double> informative_;  // the weights, less what intervals hide
   std::vector<double> tilts_;  // the log spread's derivative by the mean
   std::vector<double> powers_;
   std::array<std::vector<double>, 4> slopes_;

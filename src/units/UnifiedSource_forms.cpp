@@ -3,6 +3,8 @@
 #include "forms/design.cpp"
 #include "forms/discrete.cpp"
 #include "forms/fit.cpp"
+#include "forms/hazards.cpp"
+#include "forms/intercepts.cpp"
 #include "forms/margin.cpp"
 #include "forms/normal.cpp"
 #include "forms/screen.cpp"
