@@ -12,6 +12,8 @@
 #'
 #' @inheritParams dag_posterior
 #' @param fit A result of [dag_posterior()].
+#' @param time_limit A number of seconds, or `Inf`. After this long, `dag_ancestors()` stops with an
+#'   error.
 #' @returns A tibble with the numeric columns `probability` and `std.error`, its Monte Carlo error,
 #'   which is 0 for an exact sum. They follow these:
 #'   * `dag_adjacencies()`: `node1` and `node2`, joined by an edge in either direction.
@@ -64,11 +66,13 @@ dag_edges <- function(fit) {
 
 #' @rdname dag_adjacencies
 #' @export
-dag_ancestors <- function(fit, ..., memory = fit$memory, threads = NULL, progress = interactive()) {
+dag_ancestors <- function(fit, ..., memory = fit$memory, threads = NULL, progress = interactive(),
+                          time_limit = 600) {
   fit <- check_posterior(fit, takes_hidden = TRUE)
   rlang::check_dots_empty()
+  local_time_limit(time_limit)
   run <- engine_run(fit, memory, threads, progress)
-  paths <- engine_ancestors(fit, run)
+  paths <- within_time_limit(engine_ancestors(fit, run))
   structure(pair_table(paths, `!=`, fit$nodes, c("from", "to")), error_bound = paths$error_bound)
 }
 

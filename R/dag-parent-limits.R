@@ -41,9 +41,9 @@ prepare_plan <- function(plan, run, is_plain = FALSE) {
     } else {
       plan$scoring <- open$scoring <- scoring_data(plan, run$progress, run$call)
     }
-    found <- within_time_limit(run_core(cpp_search_limits, open$scoring, parent_choices(open),
+    found <- run_core(cpp_search_limits, open$scoring, parent_choices(open), time_left() / 3,
       threads = run$threads, progress = run$progress, call = run$call
-    ))
+    )
   }
   plan$found <- found$graphs
   if (isTRUE(plan$seeks_limits)) with_limits(plan, pmax(found$limits, plan$max_parents)) else plan

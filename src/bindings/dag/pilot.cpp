@@ -33,13 +33,13 @@ Rcpp::List wrap_search(const search::Found& found, const std::vector<std::size_t
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_search_limits(const Rcpp::List& scoring, const Rcpp::List& constraints,
-                             const Rcpp::List& session) {
+                             double seconds, const Rcpp::List& session) {
   using namespace exactmarkov;
   const Scoring given = as_scoring(scoring);
   const score::Choices choices = as_choices(constraints, given.data.columns.size());
   const auto [found, limits] = run_watched(session, [&](const Workers& workers) {
     const score::OnDemand scores = score::on_demand(given.score, given.data, workers);
-    const search::Found best = search::search_briefly(scores, choices, workers);
+    const search::Found best = search::search_briefly(scores, choices, workers, seconds);
     return std::pair(best, search::parent_limits(scores, best, workers));
   });
   return wrap_search(found, limits);
