@@ -98,9 +98,16 @@ run_pilot <- function(plan, run, is_plain = FALSE) {
   plan$score <- declare_columns(plan$score, plan$data$columns, plan$data)
   check_pilot_memory(plan, run$call)
   scoring <- scoring_data(replace(plan, "scoring", NULL), run$progress, run$call)
-  found <- within_time_limit(run_core(cpp_pilot, scoring, parent_choices(plan), is_plain,
+  found <- within_time_limit(run_core(cpp_pilot,
+    scoring, parent_choices(plan), is_plain, time_left() / 2,
     threads = run$threads, progress = run$progress, call = run$call
   ))
+  if (found$is_late) {
+    raise_warning("time_limit", c(
+      "The search for each variable's model was cut short by {.arg time_limit}.",
+      i = "Some good sets of parents may be underrated. Raise {.arg time_limit}."
+    ))
+  }
   score <- plan$score
   score$prepared <- c(score$prepared, found$settings)
   score$traits$is_equivalent <- found$settings$is_equivalent == 1

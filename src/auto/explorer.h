@@ -25,6 +25,9 @@ class RowExplorer {
 
   const search::Exploration& explore(NodeSet set, NodeSet source);
 
+  bool has_explored(NodeSet set) const { return explored_.count(set) > 0; }
+  double work() const { return fitter_.work(); }
+
   Evidence evidence(NodeSet set);
 
   NodeSettings settings() const;

@@ -68,6 +68,12 @@ double NodeFitter::score_of(const forms::Fit& fit, std::size_t alternative) cons
   return likelihood_share(observations_) * net + shift_;
 }
 
+double NodeFitter::work() const {
+  double sum = 0;
+  for (const forms::Regression& regression : regressions_) sum += regression.work();
+  return sum;
+}
+
 std::size_t NodeFitter::slopes(const NodeFit& fit) const {
   return alternatives_[fit.best].likelihood->layout().slopes;
 }

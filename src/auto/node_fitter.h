@@ -34,6 +34,7 @@ class NodeFitter {
   // The score of the node's plainest likelihood with lines alone, but for their price.
   double plain_score(const std::vector<Node>& parents);
 
+  double work() const;
   std::size_t slopes(const NodeFit& fit) const;
   double price_of_lines(const std::vector<Node>& parents, std::size_t slopes) const;
   Description describe(const NodeFit& fit) const;

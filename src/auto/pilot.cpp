@@ -1,6 +1,8 @@
 #include "auto/pilot.h"
 
 #include <algorithm>
+#include <atomic>
+#include <chrono>
 #include <cmath>
 #include <memory>
 #include <numeric>
@@ -22,13 +24,11 @@ constexpr std::size_t kMostLines = 4000;
 constexpr std::size_t kMostNarrow = 32;
 constexpr std::size_t kWideCandidates = 24;
 
-// The nodes fit about this many rows in all, but each fits a number of sets within these bounds.
-constexpr double kRowsToFit = 2e7;
-constexpr double kLeastSets = 40;
-constexpr double kMostSets = 600;
-
-// A fit to fewer rows costs as much as one to this many.
-constexpr double kLeastRowsOfFit = 500;
+// While the orders roam, a node's fits may take about this many nanoseconds for each row, with at
+// least this many rows counted. Past this many nodes they share what those would take.
+constexpr double kWorkPerRow = 5e5;
+constexpr double kLeastRowsCounted = 1200;
+constexpr double kMostNodesCounted = 50;
 
 // The latent reading of ratings must win by this much if they are few, and may lose by as much if
 // they are most of the columns.
@@ -42,10 +42,11 @@ constexpr double kMostLatentStructure = 0.3;
 class PilotRun {
  public:
   PilotRun(const Variables& variables, const score::Choices& choices, Settings settings,
-           const Workers& workers)
+           double seconds, const Workers& workers)
       : variables_(variables),
         choices_(choices),
         workers_(workers),
+        seconds_(seconds),
         context_(variables, std::move(settings), workers),
         // About as many terms are screened as there are pairs of nodes.
         threshold_(2 * std::log(static_cast<double>(variables.size()))) {}
@@ -68,7 +69,7 @@ class PilotRun {
     if (discrete < n || has_ratings) {
       const std::vector<double> iss = context_.settings.iss;
       context_.set_tables({}, workers_);
-      found_ = search::search_briefly(context_.on_demand(), choices_, workers_);
+      found_ = search_plainly(context_);
       if (has_ratings && !needs_rows) latent = better_latent_reading();
       context_.set_tables(iss, workers_);
     }
@@ -115,14 +116,15 @@ class PilotRun {
 
   Pilot finish(const Context& context) {
     std::vector<std::size_t> limits = parent_limits(context.on_demand(), found_, workers_);
-    return {context.settings, std::move(found_), std::move(limits), has_structure_};
+    return {context.settings, std::move(found_), std::move(limits), has_structure_,
+            seconds_left() <= 0};
   }
 
   // A second weight breaks equivalence, so it must find a clearly better graph.
   void choose_tables(bool is_plain) {
     const auto search_with = [&](const std::vector<double>& iss) {
       context_.set_tables(iss, workers_);
-      return search::search_briefly(context_.on_demand(), choices_, workers_);
+      return search_plainly(context_);
     };
     found_ = search_with({first_iss(variables_)});
     const double iss = best_iss(variables_, found_, workers_);
@@ -176,7 +178,7 @@ class PilotRun {
     latent->settings.latent_share = share;
     latent->lines = context_.lines;
     latent->lines->read_as_latent(variables_, share);
-    const search::Found found = search::search_briefly(latent->on_demand(), choices_, workers_);
+    const search::Found found = search_plainly(*latent);
     const std::size_t ratings = count([](const Variable& v) { return v.is_rating(); });
     const double margin = ratings >= 3 && 2 * ratings > n ? -kLatentMargin : kLatentMargin;
     if (shortfall(*latent, found) + margin > shortfall(context_, found_)) return nullptr;
@@ -277,36 +279,62 @@ class PilotRun {
     return finish(context_);
   }
 
-  void fit_rows(const std::vector<bool>& is_fitted) {
-    const std::size_t n = variables_.size();
-    const std::vector<double> prior = search::fair_prior(n);
+  // The orders roam until each node has used its share of work. Then the sets that the last orders
+  // give their nodes are fitted, whatever that takes.
+  void fit_rows(std::vector<bool> is_fitted) {
+    for (std::size_t node = 0; node < is_fitted.size(); ++node) {
+      is_fitted[node] = is_fitted[node] && !variables_[node].is_only_tabled();
+    }
+    const auto fitted = static_cast<double>(std::count(is_fitted.begin(), is_fitted.end(), true));
+    const double work = kWorkPerRow *
+                        std::max(static_cast<double>(variables_.rows()), kLeastRowsCounted) *
+                        std::min(1.0, kMostNodesCounted / fitted);
+    if (search_by_rows(is_fitted, work, {{}, 1, 10, SIZE_MAX, 0, seconds_left()})) {
+      search_by_rows(is_fitted, HUGE_VAL, {{}, 0, 2, 0, 0, seconds_left()});
+    }
+    for (std::size_t node = 0; node < is_fitted.size(); ++node) {
+      if (is_fitted[node]) context_.settings.nodes[node] = explorer(node).settings();
+    }
+  }
+
+  // Goes on from the orders found. True if some node was refused a fit for want of `work`.
+  bool search_by_rows(const std::vector<bool>& is_fitted, double work,
+                      search::OrderOptions options) {
+    const std::vector<double> prior = search::fair_prior(variables_.size());
     std::vector<search::ParentSearch> searches;
-    std::vector<std::size_t> fitted;
-    for (std::size_t node = 0; node < n; ++node) {
-      search::Explorer explore = [this, node](NodeSet set, NodeSet source) {
-        return explorer(node).explore(set, source);
+    std::atomic<bool> was_refused{false};
+    for (std::size_t node = 0; node < variables_.size(); ++node) {
+      search::Explorer explore = [&, node](NodeSet set, NodeSet source) {
+        RowExplorer& own = explorer(node);
+        if (set == 0 || own.has_explored(set) || own.work() < work) return own.explore(set, source);
+        was_refused = true;
+        return search::Exploration{-HUGE_VAL, {}};
       };
-      if (is_fitted[node] && !variables_[node].is_only_tabled()) {
-        fitted.push_back(node);
-      } else {
+      if (!is_fitted[node]) {
         explore = scoring_explorer(context_.on_demand().make(), static_cast<Node>(node),
                                    candidates_[node]);
       }
       searches.emplace_back(candidates_[node], explore, prior);
     }
-    const double rows = std::max(static_cast<double>(variables_.rows()), kLeastRowsOfFit);
-    const double sets =
-        kRowsToFit / rows / static_cast<double>(std::max<std::size_t>(fitted.size(), 1));
-    search::OrderOptions options{
-        {}, 1, 10, static_cast<std::size_t>(std::clamp(sets, kLeastSets, kMostSets)), 0};
     for (const search::Order& order : found_.orders) options.starts.push_back(order.nodes);
     found_ = {candidates_, search_orders(searches, options, workers_)};
-    for (const std::size_t node : fitted) context_.settings.nodes[node] = explorer(node).settings();
+    return was_refused;
+  }
+
+  search::Found search_plainly(const Context& context) const {
+    return search::search_briefly(context.on_demand(), choices_, workers_, seconds_left() / 3);
+  }
+
+  double seconds_left() const {
+    return seconds_ -
+           std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   }
 
   const Variables& variables_;
   const score::Choices& choices_;
   const Workers& workers_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  double seconds_;
   Context context_;
   double threshold_;
   search::Found found_;
@@ -319,11 +347,11 @@ class PilotRun {
 }  // namespace
 
 Pilot run_pilot(const Variables& variables, const score::Choices& choices, bool is_plain,
-                const Workers& workers) {
+                double seconds, const Workers& workers) {
   Settings settings;
   settings.is_transformed = choose_scales(variables, workers);
   settings.nodes.resize(variables.size());
-  return PilotRun(variables, choices, std::move(settings), workers).run(is_plain);
+  return PilotRun(variables, choices, std::move(settings), seconds, workers).run(is_plain);
 }
 
 }  // namespace exactmarkov::automatic

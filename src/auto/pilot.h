@@ -17,10 +17,12 @@ struct Pilot {
   std::vector<std::size_t> parent_limits;
   // Whether the checks found curves, interactions or uneven spread.
   bool has_structure = false;
+  bool is_late = false;
 };
 
 // With `is_plain`, the settings are those of the best equivalent score, and have no anchors.
+// After `seconds` the searches end with what they have.
 Pilot run_pilot(const Variables& variables, const score::Choices& choices, bool is_plain,
-                const Workers& workers);
+                double seconds, const Workers& workers);
 
 }  // namespace exactmarkov::automatic

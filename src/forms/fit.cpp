@@ -8,8 +8,8 @@
 namespace exactmarkov::forms {
 namespace {
 
-// The fit ends when a step gains less than this in log-likelihood. That doubles every few steps, since
-// a fit that is slow to end is creeping along a ridge.
+// The fit ends when a step gains less than this in log-likelihood. That doubles every few steps,
+// since a fit that is slow to end is creeping along a ridge.
 constexpr double kLeastGain = 0.01;
 constexpr int kMostSteps = 50;
 constexpr int kMostHalvings = 12;
@@ -20,9 +20,6 @@ constexpr double kLargeGain = 3;
 
 // The scale of the Cauchy prior that keeps a separated fit finite (Gelman and others 2008).
 constexpr double kCauchyScale = 2.5;
-
-// A spread below this, in logs of the node's own, is rounding error.
-constexpr double kLeastLogSpread = -13;
 
 double inner(const std::vector<double>& a, const std::vector<double>& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
@@ -70,8 +67,8 @@ Regression::Prior Regression::prior(const Slot& slot, double coefficient) const 
   const bool is_always = slot.term == Slot::kAlways;
   if (layout_.has_spread && slot.predictor >= kSpread) {
     if (!is_always) return normal(coefficient, 1);
-    const auto rows = static_cast<double>(covariates_.rows());
-    return coefficient < kLeastLogSpread ? normal(coefficient - kLeastLogSpread, rows) : Prior{};
+    const double excess = coefficient - likelihood_.least_log_spread();
+    return excess < 0 ? normal(excess, 10 * static_cast<double>(covariates_.rows())) : Prior{};
   }
   const bool is_size = likelihood_.family() == Family::count && slot.predictor == 1;
   if ((is_always && !is_size) || (layout_.has_spread && !likelihood_.has_intervals())) return {};
@@ -83,6 +80,8 @@ double Regression::evaluate(const Design& design, const std::vector<double>& coe
   monitor_.check();
   design.predict(coefficients, predictors_);
   evaluated_ = coefficients;
+  const auto size = static_cast<double>(coefficients.size());
+  work_ += static_cast<double>(design.rows()) * (has_clusters() ? 3 : 1) * (40 + size * size / 10);
   double value = evaluator_->evaluate(predictors_);
   for (std::size_t j = 0; j < coefficients.size(); ++j) {
     value += prior(design.slots()[j], coefficients[j]).value;
@@ -186,7 +185,8 @@ void Regression::start(const Design& design, const Fit* near, Fit& fit) {
 
 // Takes as much of `step` as gains something, starting from one halving fewer than the last step
 // needed. False if no part does.
-bool Regression::climb(const Design& design, const std::vector<double>& step, int& halvings, Fit& fit) {
+bool Regression::climb(const Design& design, const std::vector<double>& step, int& halvings,
+                       Fit& fit) {
   std::vector<double> next = fit.coefficients;
   for (halvings = std::max(halvings - 1, 0); halvings < kMostHalvings; ++halvings) {
     for (std::size_t j = 0; j < next.size(); ++j) {
@@ -228,7 +228,7 @@ Fit Regression::fit(Form form, const Fit* near) {
     update_bfgs(curvature, step, change);
   }
   if (has_clusters()) fit.cluster_variance = intercepts_->variance();
-  
+
   return fit;
 }
 

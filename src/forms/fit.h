@@ -48,6 +48,9 @@ class Regression {
 
   // What the random intercepts take from the information of a column in predictor k.
   double absorbed(const Residuals& residuals, std::size_t k, const double* column) const;
+  // About the nanoseconds that all its fits have taken, counted in the same way on every machine.
+  double work() const { return work_; }
+
   bool has_clusters() const { return intercepts_ != nullptr; }
 
  private:
@@ -75,6 +78,7 @@ class Regression {
   Predictors predictors_;
   std::vector<double> evaluated_;
   std::vector<double> scratch_;
+  double work_ = 0;
 };
 
 }  // namespace exactmarkov::forms

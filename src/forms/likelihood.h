@@ -69,6 +69,9 @@ class Likelihood {
   // Whether some observed values count as intervals, so that least squares do not give the fit.
   virtual bool has_intervals() const { return false; }
 
+  // The values do not resolve a spread below this, in logs of the node's own.
+  virtual double least_log_spread() const { return 0; }
+
   // The predictors of a fit with no parents, or nearly.
   virtual std::vector<double> start() const = 0;
 

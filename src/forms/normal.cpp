@@ -42,8 +42,8 @@ class Noise {
     return -at.sinh * at.sinh / 2;
   }
 
-  // `share` is the information that the interval gives on the normal variable's mean, beside 1 for an
-  // exact value.
+  // `share` is the information that the interval gives on the normal variable's mean, beside 1 for
+  // an exact value.
   double probability(double low, double high, Slopes& slopes, double& share) const {
     slopes = {};
     double first = 0;
@@ -52,9 +52,9 @@ class Noise {
       if (std::isinf(r)) return r;
       const Point at = point(r);
       const double density = sign * normal_density(at.sinh);
- first += density;
- second += density * at.sinh;
- const double rate = density * at.cosh;
+      first += density;
+      second += density * at.sinh;
+      const double rate = density * at.cosh;
       slopes = {slopes[0] - rate * at.per_root, slopes[1] - rate * at.per_root * r,
                 slopes[2] - rate, slopes[3] + rate * at.by_tail};
       return at.sinh;
@@ -62,7 +62,7 @@ class Noise {
     const double z_low = end(low, -1);
     const double probability = normal_between(z_low, end(high, 1));
     for (double& slope : slopes) slope /= probability;
- share = std::clamp(std::pow(first / probability, 2) + second / probability, 0.0, 1.0);
+    share = std::clamp(std::pow(first / probability, 2) + second / probability, 0.0, 1.0);
     return probability;
   }
 
@@ -111,6 +111,21 @@ struct SpreadByMean {
   double by_mean;
 };
 
+// Values that are mostly tied were rounded, and rounding to a step leaves a spread of 0.29 steps.
+// Other values are resolved as far as cross-products can be.
+double log_resolution(const Tally& tally, const Scale& scale) {
+  constexpr double kLeastLogSpread = -13;
+  if (2 * static_cast<double>(tally.size()) > tally.total || tally.size() < 2)
+    return kLeastLogSpread;
+  std::vector<double> steps;
+  for (std::size_t k = 1; k < tally.size(); ++k) {
+    steps.push_back(scale(tally.values[k]) - scale(tally.values[k - 1]));
+  }
+  const auto quartile = steps.begin() + static_cast<std::ptrdiff_t>(steps.size() / 4);
+  std::nth_element(steps.begin(), quartile, steps.end());
+  return std::max(std::log(0.29 * *quartile), kLeastLogSpread);
+}
+
 struct Interval {
   double value;
   double low;
@@ -120,7 +135,11 @@ struct Interval {
 class NormalLikelihood final : public Likelihood {
  public:
   NormalLikelihood(const Response& response, const Scale& scale, bool reads_ties, double step)
-      : weights(response.weights), tally_(response.tally), scale_(scale), step_(step) {
+      : weights(response.weights),
+        tally_(response.tally),
+        scale_(scale),
+        step_(step),
+        least_log_spread_(log_resolution(*tally_, scale)) {
     const Tally& tally = *tally_;
     for (std::size_t k = 0; reads_ties && k < tally.size(); ++k) {
       if (!tally.is_heavy(k)) continue;
@@ -141,6 +160,7 @@ class NormalLikelihood final : public Likelihood {
   Layout layout() const override { return {1, true, kNoiseWidth + kSpreadByMeanWidth}; }
   const Scale* scale() const override { return &scale_; }
   bool has_intervals() const override { return !intervals.empty() || step_ > 0; }
+  double least_log_spread() const override { return least_log_spread_; }
   std::vector<double> start() const override { return std::vector<double>(layout().size()); }
   std::unique_ptr<Evaluator> evaluator() const override;
 
@@ -148,8 +168,8 @@ class NormalLikelihood final : public Likelihood {
     const Law law(row);
     Slopes unused;
     if (const Interval* tied = find_interval(value)) {
-      const double p =
-          law.noise.probability(law.standard(tied->low), law.standard(tied->high), unused, unused[0]);
+      const double p = law.noise.probability(law.standard(tied->low), law.standard(tied->high),
+                                             unused, unused[0]);
       return std::log(kStray * kStray + (p > 0 ? p : 0));
     }
     const double r = law.standard(scale_(value));
@@ -248,6 +268,7 @@ class NormalLikelihood final : public Likelihood {
   std::shared_ptr<const Tally> tally_;
   Scale scale_;
   double step_;
+  double least_log_spread_;
 };
 
 // The information between two predictors is taken to be that between their Slopes, averaged over
@@ -261,7 +282,8 @@ class NormalEvaluator final : public Evaluator {
         residuals_(n_),
         per_spread_(n_),
         ones_(n_, 1),
-        informative_(data.weights), tilts_(n_),
+        informative_(data.weights),
+        tilts_(n_),
         powers_(kSpreadByMeanWidth * n_) {
     for (std::vector<double>& slopes : slopes_) slopes.resize(n_);
   }
@@ -374,9 +396,10 @@ class NormalEvaluator final : public Evaluator {
       if (const Interval* tied = data_.interval_of[i]; tied == nullptr) {
         sum += weight * noise.exponent(residuals_[i], factor, slopes);
       } else if (weight > 0) {
-        factor = noise.probability((tied->low - means[i]) * per_spread_[i],
-                                   (tied->high - means[i]) * per_spread_[i], slopes, informative_[i]);
- informative_[i] *= weight;
+        factor =
+            noise.probability((tied->low - means[i]) * per_spread_[i],
+                              (tied->high - means[i]) * per_spread_[i], slopes, informative_[i]);
+        informative_[i] *= weight;
       }
       for (std::size_t c = 0; c < slopes.size(); ++c) slopes_[c][i] = slopes[c];
       product.add(factor, weight);
@@ -424,7 +447,7 @@ class NormalEvaluator final : public Evaluator {
   std::vector<double> per_spread_;
   std::vector<double> ones_;
   std::vector<double> informative_;  // the weights, less what intervals hide
-  std::vector<double> tilts_;  // the log spread's derivative by the mean
+  std::vector<double> tilts_;        // the log spread's derivative by the mean
   std::vector<double> powers_;
   std::array<std::vector<double>, 4> slopes_;
   std::array<double, 16> products_{};

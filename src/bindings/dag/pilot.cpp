@@ -49,7 +49,7 @@ Rcpp::List cpp_search_limits(const Rcpp::List& scoring, const Rcpp::List& constr
 // of its normalising scale, or 0.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_pilot(const Rcpp::List& scoring, const Rcpp::List& constraints, bool is_plain,
-                     const Rcpp::List& session) {
+                     double seconds, const Rcpp::List& session) {
   using namespace exactmarkov;
   const score::Data data = as_data(scoring);
   const std::size_t n = data.columns.size();
@@ -66,12 +66,13 @@ Rcpp::List cpp_pilot(const Rcpp::List& scoring, const Rcpp::List& constraints, b
         widths[node] = scale->width();
       }
     }
-    return automatic::run_pilot(variables, choices, is_plain, workers);
+    return automatic::run_pilot(variables, choices, is_plain, seconds, workers);
   });
   Rcpp::List result = wrap_search(pilot.found, pilot.parent_limits);
   result["settings"] = pilot.settings.as_vectors();
   result["origins"] = origins;
   result["widths"] = widths;
+  result["is_late"] = pilot.is_late;
   result["has_structure"] = pilot.has_structure;
   return result;
 }
