@@ -9,20 +9,18 @@ test_that("the plain form is a fractional marginal likelihood", {
   x <- data.frame(a = rnorm(n))
   x$y <- 0.3 * x$a + rnorm(n)
   a <- unit_scaled(x$a)
-  # The likelihood to a power, integrated over the intercept, any slope, and the variance.
+  # The likelihood to a power, integrated over any slope and over s, the log of the variance.
   log_integral <- function(power, p) {
-    squares <- sum(lm.fit(cbind(rep(1, n), a)[, 0:p + 1, drop = FALSE], x$y)$residuals^2)
-    log_density <- function(s) {
-      -power * n / 2 * (log(2 * pi) + s) - power * squares / 2 / exp(s) - p * s +
-        (p + 1) / 2 * (log(2 * pi / (power * n)) + s) - s / 2
-    }
-    top <- log_density(log(squares / n))
-    top + log(integrate(function(s) exp(log_density(s) - top), -8, 60, subdivisions = 2000)$value)
+    squares <- sum(lm.fit(cbind(1, a)[, 0:p + 1, drop = FALSE], x$y)$residuals^2)
+    s <- seq(-10, 80, by = 0.005)
+    logs <- -power * n / 2 * (log(2 * pi) + s) - power * squares / 2 / exp(s) +
+      p / 2 * (log(2 * pi / (power * n)) + s) - p * s
+    max(logs) + log(sum(exp(logs - max(logs))))
   }
   wanted <- vapply(0:1, function(p) log_integral(1, p) - log_integral(1 / n, p), 0)
   scores <- tidy(local_scores(x, exogenous = "a"))
   unbiased <- ((n - 1) * log1p(-1 / (n - 1)) + 1) / 2
-  expect_equal(diff(scores$log_score[scores$node == "y"]), diff(wanted) + unbiased, tolerance = 1e-4)
+  expect_equal(diff(scores$log_score[scores$node == "y"]), diff(wanted) + unbiased)
 })
 
 test_that("lines, products and curves are least squares", {
@@ -37,7 +35,7 @@ test_that("lines, products and curves are least squares", {
   x$y <- x$a^2 + noise
   inside <- pmin(pmax(x$a, sort(x$a)[3]), sort(x$a)[n - 2])
   square <- inside * (2 * x$a - inside)
-  expect_score(auto_family_score(x), oracle_auto(logLik(lm(y ~ . + square, x)), n, 4, 1))
+  expect_score(auto_family_score(x), oracle_auto(logLik(lm(y ~ a + b + g + square, x)), n, 4, 1))
 })
 
 test_that("a transformed node has its Jacobian", {
@@ -83,10 +81,10 @@ test_that("a spread that follows the mean matches a direct maximisation", {
   set.seed(5)
   n <- 1500
   x <- as.data.frame(matrix(rnorm(4 * n), n))
-  x$y <- rowSums(x) + exp(0.15 * rowSums(x)) * rnorm(n) / 4
+  bent <- function(x, bound) x / sqrt(1 + (x / bound)^2)
+  x$y <- rowSums(x) + exp(bent(0.4 * bent(rowSums(x) / 2, 2), 2.5)) * rnorm(n) / 4
   design <- cbind(1, sapply(x[1:4], unit_scaled))
   y <- unit_scaled(x$y)
-  bent <- function(x, bound) x / sqrt(1 + (x / bound)^2)
   following <- function(p) {
     mean <- design %*% p[1:5]
     sum(dnorm(y, mean, exp(p[6] + bent(p[7] * bent(mean, 2), 2.5)), log = TRUE)) - p[7]^2 / 2

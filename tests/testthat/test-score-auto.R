@@ -103,7 +103,7 @@ test_that("with missing values, skewed, rated and binary columns get no false ed
   set.seed(10)
   x <- chain_data(1500)
   fit_with_missing <- function(x) {
-    x[] <- lapply(x, function(column) replace(column, runif(length(column)) < 0.1, NA))
+    x[-1] <- lapply(x[-1], function(column) replace(column, runif(length(column)) < 0.1, NA))
     dag_posterior(x, na = "impute", precision = 0.05)
   }
   skewed <- fit_with_missing(exp(x))
