@@ -12,8 +12,9 @@ paths <- as.list(stats::setNames(
   sub("^[^=]*=", "", arguments[is_option]), sub("^--([^=]*)=.*", "\\1", arguments[is_option])
 ))
 topics <- arguments[!is_option]
+helpers <- c("measure", "run", "stand-ins", "worlds")
 if (length(topics) == 0) {
-  topics <- setdiff(sub("[.]R$", "", dir("bench", "[.]R$")), c("measure", "run", "stand-ins"))
+  topics <- setdiff(sub("[.]R$", "", dir("bench", "[.]R$")), helpers)
 }
 if (is.null(paths$data)) {
   cat("Without --data, the benchmark networks are stand-ins of the same size.\n")
