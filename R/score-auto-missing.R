@@ -57,7 +57,8 @@ rescaled_plan <- function(plan, found, call) {
     for (j in which(settings$is_transformed == 1)) {
       columns[[j]] <- asinh((columns[[j]] - found$origins[j]) / found$widths[j])
     }
-    is_wide <- plan$n_observations < rows_per_mixed_column * length(columns)
+    seen <- vapply(columns, function(x) sum(plan$data$counts[!is.na(x)]), numeric(1))
+    is_wide <- min(seen) < rows_per_mixed_column * length(columns)
     score <- if (is_wide && all(plan$types == "numeric")) score_bge() else score_mixed()
   }
   plan$data$columns <- columns
@@ -91,7 +92,7 @@ engine_completed.rescaled_engine <- function(fit, n, run) {
   in_own_terms <- function(x, filled, origin, width, is_transformed) {
     missing <- which(is.na(x))
     x[missing] <- if (is_copula(fit$problem$score)) {
-      nearest_observed(x, filled, missing)
+      fill_by_rank(x, filled)[missing]
     } else if (is.factor(filled) && !is.factor(x)) {
       sort(unique(x))[as.integer(filled[missing])]
     } else if (is_transformed) {
@@ -105,10 +106,4 @@ engine_completed.rescaled_engine <- function(fit, n, run) {
     Map(in_own_terms, own, columns, rescaled$origins, rescaled$widths, is_transformed)
   })
   completed
-}
-
-# For each row that is `missing`, the observed value of `x` whose `latent` value is next below.
-nearest_observed <- function(x, latent, missing) {
-  seen <- setdiff(order(latent), missing)
-  x[seen[pmax(1, findInterval(latent[missing], latent[seen]))]]
 }

@@ -247,9 +247,10 @@ void RowExplorer::foresee_smaller(Explored& explored) {
     }
     return loss;
   };
-  explored.structure = loss_without([](const forms::Term& term) {
+  const auto is_structure = [](const forms::Term& term) {
     return term.shape != forms::Shape::line && term.shape != forms::Shape::noise;
-  });
+  };
+  explored.structure = loss_without(is_structure);
   for (const std::size_t place : Members(explored.anchor.set)) {
     const NodeSet smaller = explored.anchor.set & ~singleton(place);
     const std::vector<Node> parents = candidates_.parents(smaller);

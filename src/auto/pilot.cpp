@@ -10,7 +10,9 @@
 
 #include "auto/explorer.h"
 #include "auto/latent.h"
+
 #include "auto/scales.h"
+#include "auto/straightness.h"
 #include "auto/weights.h"
 
 namespace exactmarkov::automatic {
@@ -39,65 +41,72 @@ constexpr double kLatentMargin = 5;
 constexpr double kLeastLatentShare = 0.1;
 constexpr double kMostLatentStructure = 0.3;
 
+using Clock = std::chrono::steady_clock;
+
 class PilotRun {
  public:
   PilotRun(const Variables& variables, const score::Choices& choices, Settings settings,
-           double seconds, const Workers& workers)
+           bool is_plain, Clock::time_point start, double seconds, const Workers& workers)
       : variables_(variables),
         choices_(choices),
         workers_(workers),
+        is_plain_(is_plain),
+        start_(start),
         seconds_(seconds),
         context_(variables, std::move(settings), workers),
         // About as many terms are screened as there are pairs of nodes.
         threshold_(2 * std::log(static_cast<double>(variables.size()))) {}
 
-  Pilot run(bool is_plain) {
+  // Searches under the plainest scores. The result is whether the numbers pass their checks.
+  bool begin() {
     const std::size_t n = variables_.size();
-    const std::size_t discrete = count([](const Variable& v) { return v.is_discrete(); });
     std::size_t lines = 0;
     for (const Variable& own : variables_.all) {
       lines += own.kind == Kind::categorical ? own.tally->size() - 1 : 1;
     }
-    const bool needs_rows = count([](const Variable& v) { return v.needs_rows(); }) > 0;
-    if (discrete == n) choose_tables(is_plain);
-    if (discrete == n && lines > kMostLines && !needs_rows) return finish(context_);
+    if (discrete_ == n) choose_tables();
+    if (discrete_ == n && lines > kMostLines && !needs_rows_) return true;
     const search::Found tabled = found_;
     context_.make_covariates(true, workers_);
     context_.make_lines(workers_);
-    const bool has_ratings = count([](const Variable& v) { return v.is_rating(); }) > 0;
-    std::unique_ptr<Context> latent;
-    if (discrete < n || has_ratings) {
+    if (discrete_ < n || ratings_ > 0) {
       const std::vector<double> iss = context_.settings.iss;
       context_.set_tables({}, workers_);
       found_ = search_plainly(context_);
-      if (has_ratings && !needs_rows) latent = better_latent_reading();
+      if (ratings_ > 0 && !needs_rows_) latent_ = better_latent_reading();
       context_.set_tables(iss, workers_);
     }
-    if (discrete == n && !latent) found_ = tabled;
-    make_explorers();
-    if (discrete == n && !has_ratings && !needs_rows) return with_regressions_for_tables(is_plain);
-    check_families();
-    if (latent &&
-        total(&Evidence::structure) < kMostLatentStructure * total(&Evidence::lines) + threshold_) {
-      return finish(*latent);
-    }
-    const auto is_clear = [&](const Evidence& own) { return own.structure > threshold_; };
-    has_structure_ = std::any_of(evidence_.begin(), evidence_.end(), is_clear);
-    if (is_plain || (discrete == 0 && !has_structure_ && !needs_rows)) return finish(context_);
-    if (discrete > 0) {
+    if (discrete_ == n && !latent_) found_ = tabled;
+    choose_candidates();
+    if (latent_ && !suits_latent_reading()) latent_.reset();
+    has_structure_ =
+        !latent_ && greatest_departure(context_, found_dag(), candidates_, workers_) > threshold_;
+    return !has_structure_;
+  }
+
+  Pilot end() {
+    const std::size_t n = variables_.size();
+    if (latent_) return finish(*latent_);
+    if (is_plain_ || !context_.lines) return finish(context_);
+    if (discrete_ == n && ratings_ == 0 && !needs_rows_) return with_regressions_for_tables();
+    if (discrete_ > 0) {
       const double iss =
-          discrete == n ? context_.settings.iss[0] : best_iss(variables_, found_, workers_);
+          discrete_ == n ? context_.settings.iss[0] : best_iss(variables_, found_, workers_);
       const double larger = larger_iss(variables_, iss);
       context_.set_tables(larger > 0 ? std::vector{iss, larger} : std::vector{iss}, workers_);
-      make_explorers();
+      for (std::unique_ptr<RowExplorer>& own : explorers_) own.reset();
     }
-    std::vector<bool> is_fitted(n);
+    std::vector<bool> is_fitted(n, has_structure_);
+    if (has_structure_ && n > kMostNarrow) {
+      const std::vector<Evidence> evidence = gather_evidence();
+      for (std::size_t node = 0; node < n; ++node) {
+        is_fitted[node] = std::max(evidence[node].shape, evidence[node].structure) > 0;
+      }
+    }
     for (std::size_t node = 0; node < n; ++node) {
-      is_fitted[node] = n <= kMostNarrow || variables_[node].is_discrete() ||
-                        variables_[node].needs_rows() ||
-                        std::max(evidence_[node].shape, evidence_[node].structure) > 0;
+      if (variables_[node].is_discrete() || variables_[node].needs_rows()) is_fitted[node] = true;
     }
-    fit_rows(is_fitted);
+    if (std::count(is_fitted.begin(), is_fitted.end(), true) > 0) fit_rows(is_fitted);
     return finish(context_);
   }
 
@@ -108,10 +117,19 @@ class PilotRun {
         std::count_if(variables_.all.begin(), variables_.all.end(), test));
   }
 
-  double total(double Evidence::*part) const {
-    double sum = 0;
-    for (const Evidence& own : evidence_) sum += std::max(own.*part, 0.0);
-    return sum;
+  bool suits_latent_reading() {
+    double excess = 0;
+    for (const Evidence& own : gather_evidence()) {
+      excess += own.structure - kMostLatentStructure * std::max(own.lines, 0.0);
+    }
+    return excess < threshold_;
+  }
+
+  Dag found_dag() const {
+    Dag dag(variables_.size());
+    for (std::size_t node = 0; node < dag.size(); ++node)
+      dag[node] = found_.parents(found_.orders[0], node);
+    return dag;
   }
 
   Pilot finish(const Context& context) {
@@ -121,7 +139,7 @@ class PilotRun {
   }
 
   // A second weight breaks equivalence, so it must find a clearly better graph.
-  void choose_tables(bool is_plain) {
+  void choose_tables() {
     const auto search_with = [&](const std::vector<double>& iss) {
       context_.set_tables(iss, workers_);
       return search_plainly(context_);
@@ -130,7 +148,7 @@ class PilotRun {
     const double iss = best_iss(variables_, found_, workers_);
     if (iss != context_.settings.iss[0]) found_ = search_with({iss});
     const double larger = larger_iss(variables_, iss);
-    if (larger == 0 || is_plain) return;
+    if (larger == 0 || is_plain_) return;
     search::Found other = search_with({iss, larger});
     if (other.orders[0].score > found_.orders[0].score + threshold_ &&
         edges(other) > edges(found_)) {
@@ -168,27 +186,24 @@ class PilotRun {
     auto latent = std::make_unique<Context>(variables_, context_.settings, workers_);
     latent->lines = context_.lines;
     if (!latent->lines->read_as_latent(variables_, 1)) return nullptr;
-    std::vector<std::vector<Node>> parents;
-    for (std::size_t node = 0; node < n; ++node) {
-      parents.push_back(found_.parents(found_.orders[0], node));
-    }
+
     const Lines& lines = *latent->lines;
-    const double share = effective_share(variables_, lines.firsts(), lines.covariances(0), parents);
+    const double share =
+        effective_share(variables_, lines.firsts(), lines.covariances(0), found_dag());
     if (!(share > kLeastLatentShare)) return nullptr;
     latent->settings.latent_share = share;
     latent->lines = context_.lines;
     latent->lines->read_as_latent(variables_, share);
     const search::Found found = search_plainly(*latent);
-    const std::size_t ratings = count([](const Variable& v) { return v.is_rating(); });
-    const double margin = ratings >= 3 && 2 * ratings > n ? -kLatentMargin : kLatentMargin;
+    const double margin = ratings_ >= 3 && 2 * ratings_ > n ? -kLatentMargin : kLatentMargin;
     if (shortfall(*latent, found) + margin > shortfall(context_, found_)) return nullptr;
     return latent;
   }
 
   // In wide data the candidates are those that stand out by their lines or beyond them.
-  void make_explorers() {
+  void choose_candidates() {
     const std::size_t n = variables_.size();
-    if (candidates_.empty() && n > kMostNarrow) {
+    if (n > kMostNarrow) {
       search::Ranks ranks = search::rank_parents(context_.on_demand(), choices_, workers_);
       parallel_for(n, workers_, [&](std::size_t node, std::size_t) {
         for (const Node parent : found_.parents(found_.orders[0], node)) ranks[node][parent] = 0;
@@ -202,10 +217,9 @@ class PilotRun {
         }
       });
       candidates_ = search::best_ranked(ranks, choices_, kWideCandidates);
-    } else if (candidates_.empty()) {
+    } else {
       candidates_ = search::best_ranked({}, choices_, n);
     }
-    explorers_.clear();
     explorers_.resize(n);
   }
 
@@ -233,28 +247,25 @@ class PilotRun {
     return as_set(node, found_.parents(found_.orders[0], node));
   }
 
-  void check_families() {
-    evidence_.assign(variables_.size(), {});
-    workers_.monitor.begin("Checking the plain model", variables_.size());
-    parallel_for(variables_.size(), workers_, [&](std::size_t node, std::size_t) {
-      if (!variables_[node].is_only_tabled()) {
-        const Evidence alone = explorer(node).evidence(0);
-        Evidence& own = evidence_[node] = explorer(node).evidence(found_set(node));
-        own.shape = std::max(own.shape, alone.shape);
-        if (found_set(node) == 0) own.structure = alone.structure;
-      }
-      workers_.monitor.advance();
+  std::vector<Evidence> gather_evidence() {
+    std::vector<Evidence> evidence(variables_.size());
+    parallel_for(evidence.size(), workers_, [&](std::size_t node, std::size_t) {
+      if (variables_[node].is_only_tabled()) return;
+      const double alone = explorer(node).evidence(0).shape;
+      evidence[node] = explorer(node).evidence(found_set(node));
+      evidence[node].shape = std::max(evidence[node].shape, alone);
     });
+    return evidence;
   }
 
   // A table of many parents has too few rows in each cell. A node gets regressions too if they find
   // it clearly better parents among the nodes before it.
-  Pilot with_regressions_for_tables(bool is_plain) {
+  Pilot with_regressions_for_tables() {
     const std::size_t n = variables_.size();
     const std::vector<Node>& order = found_.orders[0].nodes;
     const std::vector<double> prior = search::fair_prior(n);
     std::vector<char> wins(n);
-    parallel_for(is_plain ? 0 : n, workers_, [&](std::size_t node, std::size_t) {
+    parallel_for(n, workers_, [&](std::size_t node, std::size_t) {
       const std::vector<Node> parents = found_.parents(found_.orders[0], node);
       if (parents.size() < 2 || variables_[node].is_only_tabled()) return;
       const double tabled = context_.tables[0].make()(static_cast<Node>(node), parents);
@@ -326,21 +337,24 @@ class PilotRun {
   }
 
   double seconds_left() const {
-    return seconds_ -
-           std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    return seconds_ - std::chrono::duration<double>(Clock::now() - start_).count();
   }
 
   const Variables& variables_;
   const score::Choices& choices_;
   const Workers& workers_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  bool is_plain_;
+  std::size_t discrete_ = count([](const Variable& own) { return own.is_discrete(); });
+  std::size_t ratings_ = count([](const Variable& own) { return own.is_rating(); });
+  bool needs_rows_ = count([](const Variable& own) { return own.needs_rows(); }) > 0;
+  Clock::time_point start_;
   double seconds_;
   Context context_;
   double threshold_;
   search::Found found_;
   std::vector<search::Candidates> candidates_;
   std::vector<std::unique_ptr<RowExplorer>> explorers_;
-  std::vector<Evidence> evidence_;
+  std::unique_ptr<Context> latent_;
   bool has_structure_ = false;
 };
 
@@ -348,10 +362,17 @@ class PilotRun {
 
 Pilot run_pilot(const Variables& variables, const score::Choices& choices, bool is_plain,
                 double seconds, const Workers& workers) {
+  const Clock::time_point start = Clock::now();
   Settings settings;
   settings.is_transformed = choose_scales(variables, workers);
   settings.nodes.resize(variables.size());
-  return PilotRun(variables, choices, std::move(settings), seconds, workers).run(is_plain);
+  PilotRun run(variables, choices, settings, is_plain, start, seconds, workers);
+  const std::vector<double> none(variables.size());
+  if (run.begin() || settings.is_transformed == none) return run.end();
+  // Skewed noise can pass for a skewed scale.
+  settings.is_transformed = none;
+  PilotRun untransformed(variables, choices, settings, is_plain, start, seconds, workers);
+  return untransformed.begin() ? untransformed.end() : run.end();
 }
 
 }  // namespace exactmarkov::automatic

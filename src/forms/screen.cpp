@@ -44,6 +44,14 @@ Screen::Screen(Regression& regression, const Fit& fit, const Prices& prices, dou
   }
 }
 
+void Screen::allow_for_kurtosis(const std::vector<double>& weights) {
+  double squares = 0;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    if (weights[i] > 0) squares += std::pow(residuals_.scores[kSpread][i], 2) / weights[i];
+  }
+  spread_inflation_ = squares / total_weights_[kSpread];
+}
+
 double Screen::gain(const double* column, std::size_t predictor) const {
   const double* const weights = residuals_.weights[predictor].data();
   return half_statistic(
@@ -97,7 +105,7 @@ void Screen::offer_for(Node parent, const std::vector<Node>& partners,
   double sum = 0;
   for (std::size_t j = 0; j < basis.lines(); ++j)
     sum += gain(covariates_.bounded_line(parent, j).data(), kSpread);
-  offer({Shape::spread_by_parent, parent, parent, basis.lines()}, sum, offers);
+  offer({Shape::spread_by_parent, parent, parent, basis.lines()}, sum / spread_inflation_, offers);
 }
 
 void Screen::offer_products(Node parent, const std::vector<Node>& partners,
@@ -162,7 +170,7 @@ void Screen::offer_others(std::vector<Offer>& offers) const {
   }
   const std::vector<double> whitened = Factor(information).forward(slopes);
   for (std::size_t j = 1 + width_in_fit(by_mean); j < whitened.size(); ++j) {
-    gains.push_back(whitened[j] * whitened[j] / 2);
+    gains.push_back(whitened[j] * whitened[j] / 2 / spread_inflation_);
   }
   offer_widest(by_mean, gains, offers);
 }

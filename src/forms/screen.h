@@ -35,6 +35,10 @@ class Screen {
   // `regression` is at `fit`. Each offer's gain counts `optimism` times.
   Screen(Regression& regression, const Fit& fit, const Prices& prices, double optimism);
 
+  // Makes the tests of the spread valid for noise of any shape (Koenker 1981). `weights` are the
+  // rows'.
+  void allow_for_kurtosis(const std::vector<double>& weights);
+
   const Residuals& residuals() const { return residuals_; }
 
   // The terms with `parent` that might profit, among them its products with `partners`. A curve
@@ -66,6 +70,7 @@ class Screen {
   Layout layout_;
   Prices prices_;
   double optimism_;
+  double spread_inflation_ = 1;
   Residuals residuals_;
   std::vector<double> total_weights_;
 };

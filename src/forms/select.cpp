@@ -145,8 +145,11 @@ class Selector {
                      [](const Offer& a, const Offer& b) { return a.profit > b.profit; });
     Form form = fit.form;
     std::size_t size = fit.slots.size();
+    bool follows_mean = false;
     for (const Offer& offer : offers) {
       const Term& term = offer.term;
+      // The parents' terms for the spread could stand in for the mean's, at a higher price.
+      if (follows_mean && term.shape == Shape::spread_by_parent) continue;
       const auto is_like = [&](const Term& other) { return other.is_like(term); };
       const auto was_tried = [&](const Term& other) {
         return is_like(other) && other.width >= term.width;
@@ -157,6 +160,7 @@ class Selector {
       if (size + added > prices_.most_coefficients) continue;
       if (std::any_of(tried_.begin(), tried_.end(), was_tried)) continue;
       size += added;
+      follows_mean = follows_mean || term.shape == Shape::spread_by_mean;
       tried_.push_back(term);
       (own == form.end() ? form.emplace_back() : *own) = term;
     }

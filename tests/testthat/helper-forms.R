@@ -1,13 +1,18 @@
 # The default score as its methods page defines it, with none of the package's code.
 
-# The score of `y` given all the other columns. A further column of two values makes the pilot fit
-# every node to the rows.
+# Two further columns, whose curve makes the pilot fit every node to the rows.
+with_curve <- function(data) {
+  data$u <- sin(seq_len(nrow(data)))
+  data$v <- data$u^2 + cos(7 * seq_len(nrow(data))) / 10
+  data
+}
+
+# The score of `y` given all the other columns.
 auto_family_score <- function(data, ...) {
   parents <- setdiff(names(data), c("y", list(...)$cluster))
-  data$coin <- seq_len(nrow(data)) %% 2 == 0
-  rows <- tidy(local_scores(data, ...,
-    exogenous = c(parents, "coin"), required = data.frame(from = parents, to = "y"),
-    forbidden = data.frame(from = "coin", to = "y")
+  rows <- tidy(local_scores(with_curve(data), ...,
+    exogenous = c(parents, "u"), required = data.frame(from = parents, to = "y"),
+    forbidden = data.frame(from = c("u", "v"), to = "y")
   ))
   rows$log_score[rows$node == "y"]
 }
