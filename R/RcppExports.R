@@ -69,12 +69,12 @@ cpp_dag_layout <- function(tiers, from, to, downward, is_large, session) {
     .Call(`_exactmarkov_cpp_dag_layout`, tiers, from, to, downward, is_large, session)
 }
 
-cpp_search_limits <- function(scoring, constraints, session) {
-    .Call(`_exactmarkov_cpp_search_limits`, scoring, constraints, session)
+cpp_search_limits <- function(scoring, constraints, seconds, session) {
+    .Call(`_exactmarkov_cpp_search_limits`, scoring, constraints, seconds, session)
 }
 
-cpp_pilot <- function(scoring, constraints, is_plain, session) {
-    .Call(`_exactmarkov_cpp_pilot`, scoring, constraints, is_plain, session)
+cpp_pilot <- function(scoring, constraints, is_plain, seconds, session) {
+    .Call(`_exactmarkov_cpp_pilot`, scoring, constraints, is_plain, seconds, session)
 }
 
 cpp_describe_families <- function(scoring, sets, session) {

@@ -241,27 +241,29 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_search_limits
-Rcpp::List cpp_search_limits(const Rcpp::List& scoring, const Rcpp::List& constraints, const Rcpp::List& session);
-RcppExport SEXP _exactmarkov_cpp_search_limits(SEXP scoringSEXP, SEXP constraintsSEXP, SEXP sessionSEXP) {
+Rcpp::List cpp_search_limits(const Rcpp::List& scoring, const Rcpp::List& constraints, double seconds, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_search_limits(SEXP scoringSEXP, SEXP constraintsSEXP, SEXP secondsSEXP, SEXP sessionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type scoring(scoringSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type constraints(constraintsSEXP);
+    Rcpp::traits::input_parameter< double >::type seconds(secondsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_search_limits(scoring, constraints, session));
+    rcpp_result_gen = Rcpp::wrap(cpp_search_limits(scoring, constraints, seconds, session));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_pilot
-Rcpp::List cpp_pilot(const Rcpp::List& scoring, const Rcpp::List& constraints, bool is_plain, const Rcpp::List& session);
-RcppExport SEXP _exactmarkov_cpp_pilot(SEXP scoringSEXP, SEXP constraintsSEXP, SEXP is_plainSEXP, SEXP sessionSEXP) {
+Rcpp::List cpp_pilot(const Rcpp::List& scoring, const Rcpp::List& constraints, bool is_plain, double seconds, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_pilot(SEXP scoringSEXP, SEXP constraintsSEXP, SEXP is_plainSEXP, SEXP secondsSEXP, SEXP sessionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type scoring(scoringSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type constraints(constraintsSEXP);
     Rcpp::traits::input_parameter< bool >::type is_plain(is_plainSEXP);
+    Rcpp::traits::input_parameter< double >::type seconds(secondsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_pilot(scoring, constraints, is_plain, session));
+    rcpp_result_gen = Rcpp::wrap(cpp_pilot(scoring, constraints, is_plain, seconds, session));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1097,8 +1099,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_hidden_recipes", (DL_FUNC) &_exactmarkov_cpp_hidden_recipes, 3},
     {"_exactmarkov_cpp_complete_data", (DL_FUNC) &_exactmarkov_cpp_complete_data, 5},
     {"_exactmarkov_cpp_dag_layout", (DL_FUNC) &_exactmarkov_cpp_dag_layout, 6},
-    {"_exactmarkov_cpp_search_limits", (DL_FUNC) &_exactmarkov_cpp_search_limits, 3},
-    {"_exactmarkov_cpp_pilot", (DL_FUNC) &_exactmarkov_cpp_pilot, 4},
+    {"_exactmarkov_cpp_search_limits", (DL_FUNC) &_exactmarkov_cpp_search_limits, 4},
+    {"_exactmarkov_cpp_pilot", (DL_FUNC) &_exactmarkov_cpp_pilot, 5},
     {"_exactmarkov_cpp_describe_families", (DL_FUNC) &_exactmarkov_cpp_describe_families, 3},
     {"_exactmarkov_cpp_share_over_classes", (DL_FUNC) &_exactmarkov_cpp_share_over_classes, 4},
     {"_exactmarkov_cpp_published_posterior", (DL_FUNC) &_exactmarkov_cpp_published_posterior, 4},

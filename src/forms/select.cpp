@@ -40,6 +40,22 @@ Form without_empty_terms(Form form) {
   return form;
 }
 
+// The mean and the parents can stand in for each other in the spread, so one kind waits a round. A
+// single parent is the plainer, unless the mean promises clearly more.
+Shape worse_spread(const std::vector<Offer>& offers) {
+  constexpr double kClearlyMore = 1.2;
+  const auto best = [&](Shape shape) {
+    double profit = 0;
+    for (const Offer& offer : offers) {
+      if (offer.term.shape == shape) profit = std::max(profit, offer.profit);
+    }
+    return profit;
+  };
+  const bool follows_mean =
+      best(Shape::spread_by_mean) > kClearlyMore * best(Shape::spread_by_parent);
+  return follows_mean ? Shape::spread_by_parent : Shape::spread_by_mean;
+}
+
 // The normal approximation to a fit, from which coefficients are removed by setting them to 0.
 class Pruner {
  public:
@@ -141,26 +157,29 @@ class Selector {
       earlier.push_back(parent);
     }
     screen.offer_others(offers);
+    const auto was_tried = [&](const Offer& offer) {
+      return std::any_of(tried_.begin(), tried_.end(), [&](const Term& term) {
+        return term.is_like(offer.term) && term.width >= offer.term.width;
+      });
+    };
+    offers.erase(std::remove_if(offers.begin(), offers.end(), was_tried), offers.end());
     std::stable_sort(offers.begin(), offers.end(),
                      [](const Offer& a, const Offer& b) { return a.profit > b.profit; });
     Form form = fit.form;
     std::size_t size = fit.slots.size();
-    bool follows_mean = false;
+    const Shape postponed = worse_spread(offers);
     for (const Offer& offer : offers) {
       const Term& term = offer.term;
-      // The parents' terms for the spread could stand in for the mean's, at a higher price.
-      if (follows_mean && term.shape == Shape::spread_by_parent) continue;
+      if (term.shape == postponed) continue;
       const auto is_like = [&](const Term& other) { return other.is_like(term); };
-      const auto was_tried = [&](const Term& other) {
-        return is_like(other) && other.width >= term.width;
-      };
+
       const auto own = std::find_if(form.begin(), form.end(), is_like);
       const std::size_t added = (term.width - (own == form.end() ? 0 : own->width)) *
                                 (term.is_in_slopes() ? layout_.slopes : 1);
       if (size + added > prices_.most_coefficients) continue;
-      if (std::any_of(tried_.begin(), tried_.end(), was_tried)) continue;
+
       size += added;
-      follows_mean = follows_mean || term.shape == Shape::spread_by_mean;
+
       tried_.push_back(term);
       (own == form.end() ? form.emplace_back() : *own) = term;
     }
