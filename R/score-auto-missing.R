@@ -91,10 +91,12 @@ engine_completed.rescaled_engine <- function(fit, n, run) {
   completed <- engine_completed(fit, n, run)
   in_own_terms <- function(x, filled, origin, width, is_transformed) {
     missing <- which(is.na(x))
-    x[missing] <- if (is_copula(fit$problem$score)) {
+    seen <- x[!is.na(x)]
+    is_rounded <- !is.factor(x) && (!has_fractions(x) || 2 * length(unique(seen)) <= length(seen))
+    x[missing] <- if (is.factor(filled)) {
+      if (is.factor(x)) filled[missing] else sort(unique(seen))[as.integer(filled[missing])]
+    } else if (is_copula(fit$problem$score) || is_rounded) {
       fill_by_rank(x, filled)[missing]
-    } else if (is.factor(filled) && !is.factor(x)) {
-      sort(unique(x))[as.integer(filled[missing])]
     } else if (is_transformed) {
       origin + width * sinh(filled[missing])
     } else {

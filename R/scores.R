@@ -11,8 +11,9 @@
 #' | `score_bic()` | any | BIC of a conditional Gaussian model |
 #' | `score_kang()` | any | the same likelihood, with a prior of twice the penalty |
 #'
-#' The first three are the defaults for numeric, categorical and mixed data. On observational data
-#' every score gives the same total to any two Markov equivalent graphs that it allows.
+#' These are textbook scores, each with one fixed model. The default is [score_auto()], which lets
+#' the data choose. On observational data each score here gives the same total to any two Markov
+#' equivalent graphs that it allows.
 #'
 #' @section Definitions:
 #' There are \eqn{N} observations of \eqn{n} variables, and the node has \eqn{p} parents. With
@@ -56,8 +57,8 @@
 #'
 #' **Kang, Shpitser and Eskin's score** (2010) is BIC's log-likelihood with their prior on
 #' structures, equation 15, folded in: it is less \eqn{\log N} for each parameter that the parents
-#' add. On numeric data that is one for each edge. As it holds a prior, use it with
-#' [prior_uniform()].
+#' add. On numeric data that is one for each edge. As it holds a prior, [dag_posterior()] adds
+#' none by default.
 #'
 #' @param alpha_mu A number from 1e-12 to 1e12: how many observations the prior mean is worth.
 #' @param alpha_w A number above \eqn{n + 1}, for \eqn{n} variables: the degrees of freedom of the
@@ -177,17 +178,6 @@ from_format_2.exactmarkov_score <- function(x) {
   constructor <- get(paste0("score_", x$name), topenv())
   arguments <- x$parameters[intersect(names(x$parameters), names(formals(constructor)))]
   x$traits <- do.call(constructor, arguments)$traits
-  x
-}
-
-# One of `choices`; the first when the argument was left at its default.
-choose_option <- function(x, choices, arg = caller_arg(x), call = caller_env()) {
-  if (identical(x, choices)) {
-    return(choices[1])
-  }
-  if (!rlang::is_string(x, choices)) {
-    stop_argument(x, paste0("\"", choices, "\"", collapse = " or "), arg, call)
-  }
   x
 }
 

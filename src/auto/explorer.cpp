@@ -152,15 +152,12 @@ std::vector<double> RowExplorer::statistics(const forms::Regression& regression,
   };
   const auto scale_of = [&](const double* column, std::size_t line) {
     const double expected = trace * context_.lines->covariances(node_)(line, line);
-    const double seen = is_exact ? 0 : sum_of_squares(column, squares);
-    double ratio = seen > expected ? seen / expected : 1;
-    if (regression.has_clusters()) {
-      double absorbed = 0;
-      for (std::size_t k = 0; k < slopes; ++k)
-        absorbed += regression.absorbed(residuals, k, column);
-      if (absorbed > 0) ratio *= std::max(1 - absorbed / sum_of_squares(column, weights), 1e-9);
-    }
-    return 1 / std::sqrt(ratio);
+    const double modelled = regression.has_clusters() ? sum_of_squares(column, weights) : expected;
+    double variance = is_exact ? modelled : std::max(modelled, sum_of_squares(column, squares));
+    double absorbed = 0;
+    for (std::size_t k = 0; k < slopes; ++k) absorbed += regression.absorbed(residuals, k, column);
+    if (absorbed > 0) variance *= std::max(1 - absorbed / modelled, 1e-9);
+    return variance > 0 ? std::sqrt(std::max(expected, 0.0) / variance) : 0;
   };
   std::vector<std::vector<double>> by_slope(slopes);
   std::vector<double> scores(slopes);
@@ -279,6 +276,14 @@ Evidence RowExplorer::evidence(NodeSet set) {
   const bool has_no_order = own.anchor.slopes > slopes;
   return {set == 0 ? 0 : with_lines - plain(candidates_.required), shape,
           std::max(own.structure, has_no_order ? shape : 0)};
+}
+
+double RowExplorer::anchor(NodeSet set) {
+  NodeSet source = 0;
+  for (const auto& [other, own] : explored_) {
+    if (is_within(other, set) && own.fit.score > explored_.at(source).fit.score) source = other;
+  }
+  return explore(set, source).score;
 }
 
 NodeSettings RowExplorer::settings() const {

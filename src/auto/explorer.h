@@ -25,6 +25,9 @@ class RowExplorer {
 
   const search::Exploration& explore(NodeSet set, NodeSet source);
 
+  // Explores a set from the best of its subsets, and returns its score.
+  double anchor(NodeSet set);
+
   bool has_explored(NodeSet set) const { return explored_.count(set) > 0; }
   double work() const { return fitter_.work(); }
 

@@ -48,6 +48,31 @@ forms::Symmetric covariances_in(const forms::ColumnList& columns,
   return matrix;
 }
 
+// With random intercepts, what differs between clusters counts for less. How much less depends on
+// the fit, so this is for intercepts with a quarter of the noise's variance.
+void discount_clusters(const forms::ColumnList& columns, const std::vector<double>& weights,
+                       const forms::Clusters& clusters, forms::Symmetric& matrix) {
+  constexpr double kVarianceRatio = 0.25;
+  const std::vector<double> ones(weights.size(), 1);
+  const std::vector<double> sizes = clusters.sums(weights.data(), ones.data());
+  const double total = std::max(forms::dot(weights.data(), ones.data(), ones.size()), 1.0);
+  std::vector<std::vector<double>> sums;
+  forms::ColumnList list;
+  for (const double* column : columns) {
+    const double mean = forms::dot(weights.data(), column, weights.size()) / total;
+    std::vector<double>& own = sums.emplace_back(clusters.sums(weights.data(), column));
+    for (std::size_t g = 0; g < clusters.count; ++g) own[g] -= mean * sizes[g];
+    list.push_back(own.data());
+  }
+  std::vector<double> shares;
+  for (const double size : sizes) shares.push_back(1 / (size + 1 / kVarianceRatio) / total);
+  forms::Symmetric between(matrix.size);
+  forms::cross_products(list, list, shares.data(), clusters.count, between.entries.data(),
+                        matrix.size);
+  between.mirror();
+  for (std::size_t k = 0; k < matrix.entries.size(); ++k) matrix.entries[k] -= between.entries[k];
+}
+
 double normal_constant(const Variable& variable, const forms::Scale* scale) {
   const forms::Tally& tally = *variable.own_tally;
   if (scale == nullptr || tally.total < 1) return 0;
@@ -81,14 +106,18 @@ Lines::Lines(const Variables& variables, const forms::Covariates& covariates,
     firsts_.push_back(columns.size());
     constants_.push_back(normal_constant(variables[node], basis.scale()));
   }
-  std::map<std::vector<int>, std::size_t> groups;
+  std::map<std::pair<std::vector<int>, bool>, std::size_t> groups;
   for (std::size_t node = 0; node < variables.size(); ++node) {
-    const auto [group, is_new] = groups.emplace(variables.coded.left_out[node], groups_.size());
+    const auto [group, is_new] = groups.emplace(
+        std::pair(variables.coded.left_out[node], variables[node].varies_in_clusters),
+        groups_.size());
     group_of_.push_back(group->second);
     if (!is_new) continue;
     const double n = variables[node].observations();
     groups_.push_back({covariances_in(columns, *variables[node].weights, std::max(n, 1.0), workers),
                        n, LinePrices(n, columns.size())});
+    if (!variables[node].varies_in_clusters) continue;
+    discount_clusters(columns, *variables[node].weights, variables.clusters, groups_.back().matrix);
   }
 }
 

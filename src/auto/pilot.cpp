@@ -32,6 +32,10 @@ constexpr double kWorkPerRow = 5e5;
 constexpr double kLeastRowsCounted = 1200;
 constexpr double kMostNodesCounted = 50;
 
+// The sets of graphs whose scores are so near the best are fitted, at most so many times over.
+constexpr int kMostPasses = 12;
+constexpr double kNearBest = 20;
+
 // The latent reading of ratings must win by this much if they are few, and may lose by as much if
 // they are most of the columns.
 constexpr double kLatentMargin = 5;
@@ -306,6 +310,33 @@ class PilotRun {
     for (std::size_t node = 0; node < is_fitted.size(); ++node) {
       if (is_fitted[node]) context_.settings.nodes[node] = explorer(node).settings();
     }
+    for (int pass = 0; pass < kMostPasses && seconds_left() > 0 && anchor_best_graphs(is_fitted);)
+      ++pass;
+  }
+
+  // The sum would seek out any set whose score test overrates it. So does a search under the scores
+  // as they stand, and the sets that it finds are fitted. True if that clearly changed a score.
+  bool anchor_best_graphs(const std::vector<bool>& is_fitted) {
+    search::OrderOptions options{{}, 2, 6, SIZE_MAX, 0, seconds_left()};
+    for (const search::Order& order : found_.orders) options.starts.push_back(order.nodes);
+    options.starts.resize(std::min<std::size_t>(options.starts.size(), 2));
+    found_ = search::search_dags(context_.on_demand(), candidates_, options, workers_);
+    std::vector<NodeSettings> nodes = context_.settings.nodes;
+    std::atomic<bool> has_changed{false};
+    parallel_for(nodes.size(), workers_, [&](std::size_t node, std::size_t) {
+      if (!is_fitted[node]) return;
+      FamilyScorer scorer(context_);
+      for (const search::Order& order : found_.orders) {
+        if (order.score < found_.orders[0].score - kNearBest) break;
+        if (explorer(node).has_explored(order.sets[node])) continue;
+        const double foreseen =
+            scorer.best(static_cast<Node>(node), found_.parents(order, node)).score;
+        if (std::abs(explorer(node).anchor(order.sets[node]) - foreseen) > 1) has_changed = true;
+      }
+      nodes[node] = explorer(node).settings();
+    });
+    context_.settings.nodes = std::move(nodes);
+    return has_changed;
   }
 
   // Goes on from the orders found. True if some node was refused a fit for want of `work`.
