@@ -23,14 +23,14 @@ fiber_problem.network_model <- function(model, x, options, call) {
   if (!is.null(model[["k"]])) {
     network <- network_estimate_blocks(network, model[["k"]], progress, call)
   }
-  problem <- c(network[!names(network) %in% c("record", "loops")], list(
+  problem <- c(network[!names(network) %in% c("record", "loops", "x")], list(
     unit = "graph", df = NA_real_,
     fit = network_fit(network, progress, call, is_for_test = TRUE),
     description = paste0(
       model$description, if (!is.null(network$side)) " on a bipartite graph",
       if (!is.null(against)) paste(" within", against$description)
     ),
-    node_data = network$record$node_data, shell = network_shell(x, network)
+    node_data = network$record$node_data, shell = network_shell(network$x, network)
   ))
   problem$mle_exists <- problem$fit$mle_exists
   problem$default_statistic <- network_default_statistic(problem)
