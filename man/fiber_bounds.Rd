@@ -22,13 +22,15 @@ fiber_bounds(
 \arguments{
 \item{x}{A table, array or data frame, as for \code{\link[=fiber_test]{fiber_test()}}. A count of \code{NA} is suppressed.}
 
-\item{model}{A formula, a list of margins or a model for tables; see \link{table_models}. It says which
-statistics are published.}
+\item{model}{A formula, a list of margins or a model for tables; see \link{table_models}. It says
+which statistics are published.}
 
 \item{...}{Must be empty.}
 
 \item{counts}{A string: the column of a data frame that holds frequencies. The left side of a
-formula does the same.}
+formula does the same. \code{FALSE} says that each row is one case. \code{NULL} takes a column named \code{n},
+\code{count} or \code{Freq} if the other columns make a frequency table, and stops if that is in doubt.
+Totals, such as those of \code{\link[=addmargins]{addmargins()}}, are dropped with a message.}
 
 \item{structural_zeros}{Cells or ties that cannot occur: a logical array shaped like the table
 or the adjacency matrix, or a data frame with a row for each.}
@@ -37,17 +39,17 @@ or the adjacency matrix, or a data frame with a row for each.}
 uses. \code{"drop"} drops them, and a table's \code{NA} levels, with a message. Wholly blank rows are
 always dropped with a message.}
 
-\item{time_limit}{A number of seconds, or \code{Inf}. Cells that are not finished by then get \code{NA}, with
-a warning. If none is finished, that is an error.}
+\item{time_limit}{A number of seconds, or \code{Inf}. Cells that are not finished by then get \code{NA},
+with a warning. If none is finished, that is an error.}
 
 \item{threads}{A whole number. \code{NULL} reads option \code{exactmarkov.threads}, then \code{Ncpus}, then
 uses 2.}
 
 \item{progress}{A flag: show a progress bar.}
 
-\item{margins}{A list of vectors or tables: the published totals of each margin of \code{model}, in the
-model's order, with \code{NA} for a total that is suppressed. Tables that name their dimensions may
-come in any order. Without \code{x}, they are read as in \code{\link[=fiber_table]{fiber_table()}}.}
+\item{margins}{A list of vectors or tables: the published totals of each margin of \code{model}, in
+the model's order, with \code{NA} for a total that is suppressed. Tables that name their dimensions
+may come in any order. Without \code{x}, they are read as in \code{\link[=fiber_table]{fiber_table()}}.}
 
 \item{lower, upper}{Whole numbers: the least and the greatest count that a hidden cell may have.
 Each is one number, or an array shaped like the table.}
@@ -56,8 +58,8 @@ Each is one number, or an array shaped like the table.}
 A tibble of class \code{fiber_bounds}, with a row for each cell in the table's order:
 \itemize{
 \item a factor for each variable, whose name gets a suffix if it is one of those below;
-\item the integers \code{observed}, \code{lower} and \code{upper}. \code{upper} is \code{Inf}, and so not an integer, for a cell
-that lies in no published total;
+\item the integers \code{observed}, \code{lower} and \code{upper}. \code{upper} is \code{Inf}, and so not an integer, for a
+cell that lies in no published total;
 \item \code{hidden}, which is \code{FALSE} for a published cell and for a structural zero.
 }
 
@@ -73,8 +75,8 @@ published. A cell whose two bounds are equal is disclosed.
    You have \tab Call \tab Hidden cells \cr
    the whole table, and plan to publish some margins \tab \code{fiber_bounds(x, model)} \tab all \cr
    only the margins \tab \code{fiber_bounds(margins = )} \tab all \cr
-   a table with \code{NA} for suppressed cells, and its margins \tab \code{fiber_bounds(x, model, margins = )} \tab those that are \code{NA} \cr
-   such a table with its totals, in levels named \code{Total} or \code{Sum} \tab \code{fiber_bounds(x)} \tab those that are \code{NA} \cr
+   a table with suppressed cells, and its margins \tab \code{fiber_bounds(x, model, margins = )} \tab \code{NA} \cr
+   such a table with its totals, in levels named \code{Total} or \code{Sum} \tab \code{fiber_bounds(x)} \tab \code{NA} \cr
 }
 
 
@@ -85,10 +87,10 @@ or with the known cells are an error of class \code{exactmarkov_error_no_table}.
 
 \section{Method}{
 Decomposable margins have a formula when all cells are hidden and none has a bound (Dobra and
-Fienberg 2000). Anything else needs integer programs, since the bounds over tables of real numbers
-can be too wide. They are solved by branch and bound, which is quick for hundreds of hidden cells
-and can take very long for thousands. Each bound is reached by a table that was checked in whole
-numbers.
+Fienberg 2000). Anything else needs integer programs, since the bounds over tables of real
+numbers can be too wide. They are solved by branch and bound, which is quick for hundreds of
+hidden cells and can take very long for thousands. Each bound is reached by a table that was
+checked in whole numbers.
 }
 
 \examples{

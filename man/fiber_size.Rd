@@ -33,7 +33,9 @@ object. See \link{table_models} and \code{\link[=model_p1]{model_p1()}}.}
 \item{...}{Must be empty.}
 
 \item{counts}{A string: the column of a data frame that holds frequencies. The left side of a
-formula does the same.}
+formula does the same. \code{FALSE} says that each row is one case. \code{NULL} takes a column named \code{n},
+\code{count} or \code{Freq} if the other columns make a frequency table, and stops if that is in doubt.
+Totals, such as those of \code{\link[=addmargins]{addmargins()}}, are dropped with a message.}
 
 \item{structural_zeros}{Cells or ties that cannot occur: a logical array shaped like the table
 or the adjacency matrix, or a data frame with a row for each.}
@@ -67,8 +69,8 @@ always dropped with a message.}
 \item{threads}{A whole number. \code{NULL} reads option \code{exactmarkov.threads}, then \code{Ncpus}, then
 uses 2.}
 
-\item{time_limit}{A number of seconds, or \code{Inf}. Under \code{"auto"} the exact count gets half of them.
-An estimate that they cut short has a larger standard error, with a warning. If there is
+\item{time_limit}{A number of seconds, or \code{Inf}. Under \code{"auto"} the exact count gets half of
+them. An estimate that they cut short has a larger standard error, with a warning. If there is
 neither a count nor an estimate by then, that is an error.}
 }
 \value{
@@ -86,8 +88,8 @@ Strata that share no statistic are counted apart. Two-way tables, with counts or
 fiber is counted cell by cell, which reaches fewer.
 
 The estimate is unbiased. It is the mean of 100 independent runs of sequential importance
-sampling, whose spread gives the standard error. If a few runs carry most of the weight, both would
-probably be too small, so it stops with an error. \code{vignette("counting")} has the methods.
+sampling, whose spread gives the standard error. If a few runs carry most of the weight, both
+would probably be too small, so it stops with an error. \code{vignette("counting")} has the methods.
 }
 \examples{
 fiber_size(matrix(c(3, 1, 1, 3), 2), list(1, 2))

@@ -41,8 +41,8 @@ model_blocks(
 
 \item{blocks}{Each node's block: a vector in the order of the nodes, a vector named by node, or
 the name of a node attribute of \code{x} or of a column of \code{nodes}. Several names, as in
-\code{c("sex", "grade")}, give a block to each combination of their values. An edge list has an order
-only when \code{nodes} is given.}
+\code{c("sex", "grade")}, give a block to each combination of their values. An edge list has an
+order only when \code{nodes} is given.}
 
 \item{valued}{A flag: ties are counts.}
 
@@ -62,9 +62,9 @@ matrix, an igraph whose \code{type} attribute marks two modes, and a bipartite n
 An object of class \code{network_model}.
 }
 \description{
-A network model says which counts of ties are taken as given, such as each node's degree. Under the
-model, all simple graphs that share those counts with the data are equally likely. They form the
-\emph{fiber}, and a test asks whether the data are an ordinary member of it.
+A network model says which counts of ties are taken as given, such as each node's degree. Under
+the model, all simple graphs that share those counts with the data are equally likely. They form
+the \emph{fiber}, and a test asks whether the data are an ordinary member of it.
 }
 \details{
 Pass one of these as the \code{model} of \code{\link[=fiber_test]{fiber_test()}}, \code{\link[=fiber_sample]{fiber_sample()}}, \code{\link[=fiber_enumerate]{fiber_enumerate()}} or
@@ -134,17 +134,17 @@ draws (Karwa and others 2024). \strong{That test is approximate.} A two-mode gra
 each kind of node.
 
 The default statistic is \code{"spectral"}, which sees a missing block whether its nodes seek or avoid
-each other, and errs towards not rejecting. Other statistics are less suited. Pearson's has almost
-no power against too few blocks. \code{"triangles"} sees only blocks that keep to themselves, and rejects
-the right \code{k} too often when the blocks are too weak to be found.
+each other, and errs towards not rejecting. Other statistics are less suited. Pearson's has
+almost no power against too few blocks. \code{"triangles"} sees only blocks that keep to themselves,
+and rejects the right \code{k} too often when the blocks are too weak to be found.
 
 The result has \code{blocks}, each node's most probable block, and \code{block_probabilities}, a matrix of
-nodes by blocks. Those probabilities describe the best grouping that a search finds, and not other
-groupings that may fit as well.
+nodes by blocks. Those probabilities describe the best grouping that a search finds, and not
+other groupings that may fit as well.
 
 In the posterior no block is empty, and their shares of the nodes have a flat prior. Without
-degrees, each pair of blocks has a uniform probability of a tie. With degrees, ties are treated as
-Poisson counts (Karrer and Newman 2011), with a correction for their smaller variance.
+degrees, each pair of blocks has a uniform probability of a tie. With degrees, ties are treated
+as Poisson counts (Karrer and Newman 2011), with a correction for their smaller variance.
 }
 
 \section{Limits}{

@@ -19,21 +19,21 @@ valued ties it runs over the counts. States that are fitted as 0 are left out.
 \item \code{"degree_pearson"} runs over each node's number of ties to each block, in each direction. Each
 is expected in proportion to the node's possible partners there, so it finds unequal degrees.
 For blocks without degrees, \code{"pearson"} stands for this.
-\item \code{"spectral"} looks for groups of nodes that the model lacks (Lei 2016). It is the largest singular
-value of the observed less the expected adjacency matrix, after each row and column is divided by
-the square root of its expected total plus the mean of such totals. With \code{k} estimated blocks,
-the data's value is held to singular value \code{k + 1} of the adjacency matrix, scaled alike, so
-that doubt about the labels is not taken for a missing block.
+\item \code{"spectral"} looks for groups of nodes that the model lacks (Lei 2016). It is the largest
+singular value of the observed less the expected adjacency matrix, after each row and column is
+divided by the square root of its expected total plus the mean of such totals. With \code{k}
+estimated blocks, the data's value is held to singular value \code{k + 1} of the adjacency matrix,
+scaled alike, so that doubt about the labels is not taken for a missing block.
 \item \code{"deviance"} is twice the log likelihood ratio of the larger model \code{against}, which must fix
 everything that \code{model} does. That model is refitted to the draws, which is slow when it has a
 parameter per node; ask for fewer \code{draws} then. Valued ties need no \code{against}.
 \item \code{"probability"} is minus the log of a valued graph's probability under the fit.
 }
 
-The default is \code{"pearson"}, or \code{"spectral"} when the blocks are estimated. But Pearson's statistic
-is the same on the whole fiber of a regular graph, and when the model fixes only the number of ties,
-the dyad census or one of the two degrees. The default is then \code{"degree_pearson"} if a degree is
-free, and otherwise \code{"triangles"}, or \code{"c_score"} for two modes.
+The default is \code{"pearson"}, or \code{"spectral"} when the blocks are estimated. But Pearson's
+statistic is the same on the whole fiber of a regular graph, and when the model fixes only the
+number of ties, the dyad census or one of the two degrees. The default is then \code{"degree_pearson"}
+if a degree is free, and otherwise \code{"triangles"}, or \code{"c_score"} for two modes.
 
 No chi-squared approximation is given, since each row of the table holds one observation.
 }
@@ -48,12 +48,13 @@ Except in \code{"same"} and the assortativity, a valued tie counts as one.
 \code{"triad_030T"}, \code{"triad_030C"}, \code{"triad_201"}, \code{"triad_120D"}, \code{"triad_120U"},
 \code{"triad_120C"}, \code{"triad_210"} and \code{"triad_300"}, which can also be named singly.
 \item \code{"shared_partners"} measures transitivity as ergm's \code{gwesp} does (Hunter 2007). A partner of a
-tie from i to j is a node k with ties from i to k and from k to j. Each tie adds 1 for its first
-partner, 1/2 for its second, 1/4 for its third and so on, so one dense cluster counts for less
-than among the triangles. \code{"shared_partners[0.25]"} sets the decay \eqn{a}, under which each
-further partner adds \eqn{1 - e^{-a}} times as much as the last. The default is \eqn{\log 2}.
-\item \code{"same[team]"} measures homophily as ergm's \code{nodematch} does. It counts the ties whose ends have
-the same value of the node attribute \code{team}.
+tie from i to j is a node k with ties from i to k and from k to j. Each tie adds 1 for its
+first partner, 1/2 for its second, 1/4 for its third and so on, so one dense cluster counts for
+less than among the triangles. \code{"shared_partners[0.25]"} sets the decay \eqn{a}, under which
+each further partner adds \eqn{1 - e^{-a}} times as much as the last. The default is
+\eqn{\log 2}.
+\item \code{"same[team]"} measures homophily as ergm's \code{nodematch} does. It counts the ties whose ends
+have the same value of the node attribute \code{team}.
 \item \code{"assortativity[age]"} says how alike the ends of ties are in the node attribute \code{age} (Newman
 2003). For numbers it is their correlation. For text, factors and logical values it is the
 share of ties within a category, scaled to be 0 by chance and at most 1. It is 0 where the ends
@@ -111,8 +112,8 @@ Almeida-Neto, M., Guimarães, P., Guimarães, P. R., Loyola, R. D. and Ulrich, W
 Fienberg, S. E. and Wasserman, S. (1981). Categorical data analysis of single sociometric
 relations. \emph{Sociological Methodology} 12, 156-192.
 
-Hunter, D. R. (2007). Curved exponential family models for social networks. \emph{Social Networks} 29,
-216-230.
+Hunter, D. R. (2007). Curved exponential family models for social networks. \emph{Social Networks}
+29, 216-230.
 
 Lei, J. (2016). A goodness-of-fit test for stochastic block models. \emph{Annals of Statistics} 44,
 401-424.
