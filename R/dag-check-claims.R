@@ -1,15 +1,17 @@
 # The independences that a DAG implies, and the rows of their tests.
 
-# A joint test is made by default if it has this many rows for each combination or column.
+# A joint test is made by default with this many rows or clusters for each combination or column.
 min_rows_per_joint_term <- 5
 
 # A row per independence of `node` and `others` given `given`, all as positions, with its `test`.
 independence_claims <- function(dag, data, pairwise, is_linear) {
+  dag$is_censored <- is_censored_node(data)
+  units <- if (is.null(data[["cluster"]])) sum(data$counts) else max(data$cluster)
   claims <- local_independences(dag, !isFALSE(pairwise))
   if (is.null(pairwise)) {
     joint <- local_independences(dag, FALSE)
     sizes <- vapply(seq_len(nrow(joint)), function(i) joint_test_size(joint[i, ], data), 1)
-    is_kept <- lengths(joint$others) > 1 & sizes * min_rows_per_joint_term <= sum(data$counts)
+    is_kept <- lengths(joint$others) > 1 & sizes * min_rows_per_joint_term <= units
     claims <- rbind(claims, joint[is_kept, ])
     claims <- claims[order(claims$node), ]
   }
@@ -18,13 +20,16 @@ independence_claims <- function(dag, data, pairwise, is_linear) {
   is_exact <- all_factors(claims$others) & all_factors(claims$given)
   kinds <- c(if (is_linear) "F" else "robust", "score", "exact")
   claims$test <- kinds[1 + is_factor[claims$node] * (1 + is_exact)]
+  claims$test[dag$is_censored[claims$node] | !is.null(data[["cluster"]])] <- "robust"
   claims
 }
 
-# The exogenous nodes come first in any order, so the others' independences are all that is implied.
+# Exogenous nodes come first in the order, and so imply nothing. Censored ones come last, and so are
+# among no node's `others`.
 local_independences <- function(dag, pairwise) {
   edges <- unname(dag$adjacency)
-  pairs <- graph_pairs(!reachable(edges) & graph_gaps(edges) & !dag$exogenous)
+  is_open <- outer(!dag$exogenous, !dag$is_censored, "&")
+  pairs <- graph_pairs(!reachable(edges) & graph_gaps(edges) & is_open)
   group <- if (pairwise) seq_len(nrow(pairs)) else pairs[, 1]
   node <- pairs[!duplicated(group), 1]
   parents <- lapply(seq_len(ncol(edges)), function(child) which(edges[, child]))
@@ -55,8 +60,8 @@ independence_keys <- function(claims, targeted) {
   paste(sides, context[cumsum(first)], claims$test)
 }
 
-untargeted_rows <- function(data, node, targeted, call) {
-  left_out <- targeted[[node]]
+untargeted_rows <- function(data, node, call) {
+  left_out <- data$targeted[[node]]
   if (length(left_out) == length(data$counts)) {
     headline <- "Every row targets {.field {names(data$columns)[node]}}, so it cannot be tested."
     raise_error("interventions", headline, call)
@@ -64,12 +69,13 @@ untargeted_rows <- function(data, node, targeted, call) {
   if (length(left_out) == 0) {
     return(data)
   }
-  list(columns = lapply(data$columns, `[`, -left_out), counts = data$counts[-left_out])
+  is_kept <- !seq_along(data$counts) %in% left_out
+  replace(copy_rows(data, as.integer(is_kept)), "counts", list(data$counts[is_kept]))
 }
 
 # A row of results for each claim. Claims that share a test count once in the adjustment.
-test_claims <- function(claims, data, targeted, options, call) {
-  keys <- independence_keys(claims, targeted)
+test_claims <- function(claims, data, options, call) {
+  keys <- independence_keys(claims, data$targeted)
   is_distinct <- !duplicated(keys)
   by_node <- split(claims[is_distinct, ], claims$node[is_distinct])
   if (options$progress) {
@@ -77,7 +83,7 @@ test_claims <- function(claims, data, targeted, options, call) {
   }
   results <- join_check_rows(lapply(by_node, function(claims) {
     if (options$progress) cli::cli_progress_update(id = bar)
-    test_node(claims, untargeted_rows(data, claims$node[1], targeted, call), options, call)
+    test_node(claims, untargeted_rows(data, claims$node[1], call), options, call)
   }))
   is_undone <- is.na(results$powerless)
   if (any(is_undone) || (nrow(results) > 0 && time_left() <= 0)) {

@@ -11,11 +11,19 @@ max_flexible_terms <- 60
 # A polynomial of this degree fits any effect of a code or rating with seven values.
 max_curve_degree <- 6
 
-# The terms that a node's regression can afford. Only the rows outside a category's commonest level
-# inform a logistic one.
-flexible_terms <- function(node, counts) {
-  rows <- sum(counts) - if (is.factor(node)) max(rowsum(counts, as.integer(node))) else 0
-  min(rows %/% rows_per_flexible_term, max_flexible_terms)
+# The numeric `parents` of `node`, both as positions, with as many further terms as it can afford
+# beside its `strata`. Only the rows outside a category's commonest level inform a logistic
+# regression, and only the events a Cox one. Variables of the clusters have too few values to bend.
+parent_terms <- function(node, parents, strata, data) {
+  x <- data$columns[[node]]
+  counts <- data$counts
+  rows <- sum(counts[data[["events"]][[node]] %||% TRUE])
+  rows <- rows - if (is.factor(x)) max(rowsum(counts, as.integer(x))) else 0
+  room <- min(rows %/% rows_per_flexible_term, max_flexible_terms) - strata
+  given <- data$columns[parents]
+  is_straight <- is_cluster_level(data)[parents] & !vapply(given, is.factor, TRUE)
+  straight <- lapply(given[is_straight], normal_scores, counts)
+  do.call(cbind, c(list(flexible_slopes(given[!is_straight], counts, room)), unname(straight)))
 }
 
 # Midranks as shares of the observations, strictly between 0 and 1.

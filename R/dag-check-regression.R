@@ -12,13 +12,16 @@ test_by_regression <- function(claims, data, is_linear, call) {
     slopes <- do.call(cbind, lapply(Filter(Negate(is.factor), given), scaled_design))
   } else {
     designs <- lapply(data$columns[used], curved_design, data$counts)
-    slopes <- flexible_slopes(given, data$counts, flexible_terms(node, data$counts) - max(stratum))
+    slopes <- parent_terms(claims$node[1], claims$given[[1]], max(stratum), data)
   }
   owner <- rep(used, vapply(designs, ncol, integer(1)))
   width <- length(owner) + NCOL(slopes)
   check_regression_size(node, max(stratum), width, names(data$columns)[claims$node[1]], call)
-  null <- if (is.factor(node)) logistic_null else if (is_linear) linear_null else robust_null
-  null <- null(node, stratum, slopes, data$counts)
+  null <- if (claims$test[1] == "robust") {
+    robust_null(claims$node[1], claims$given[[1]], stratum, slopes, data)
+  } else {
+    (if (is.factor(node)) logistic_null else linear_null)(node, stratum, slopes, data$counts)
+  }
   added <- null$project(do.call(cbind, designs))
   owner <- rep_len(owner, ncol(added))
   gains <- vapply(claims$others, function(others) {
@@ -86,22 +89,6 @@ linear_null <- function(node, stratum, slopes, counts) {
   }
   list(
     residuals = rowSums(project(scaled_design(node))), project = project, test = test, df = df_null
-  )
-}
-
-# If the node is independent of a column given the parents, the product of their residuals has mean
-# 0 whatever the spread of either. The statistic is the squares of 1 that such products explain.
-robust_null <- function(node, stratum, slopes, counts) {
-  plain <- linear_null(normal_scores(node, counts), stratum, slopes, counts)
-  root <- sqrt(counts)
-  test <- function(explained, left, df) {
-    # Residuals are smaller than errors by the share of the rows that the parents use up.
-    statistic <- replace(explained * plain$df / sum(counts), df >= plain$df, NA)
-    p <- stats::pchisq(statistic, df, lower.tail = FALSE)
-    list(test = "robust", statistic = statistic, p.value = p, df.residual = NA_real_)
-  }
-  list(
-    residuals = root, project = function(x) plain$project(x) * plain$residuals / root, test = test
   )
 }
 

@@ -28,6 +28,10 @@
 #' other variables enter with their squares. `"robust"` is a score test that also allows the spread
 #' to vary from row to row. Skewed, curved or coded variables thus do not look like missing edges.
 #'
+#' With [clusters][dependent_rows], every test is `"robust"`, with a variance that comes from the
+#' clusters' sums. It needs about 20 clusters to have power. A survival time gets the same test in a
+#' Cox regression, against each variable that is not itself censored.
+#'
 #' @param dag A DAG in any [form][exactmarkov_graph]; a consistent result of [dag_class()], for
 #'   which one of its DAGs stands; or a result of [dag_posterior()].
 #' @param data A data frame, matrix or contingency table with a variable for each node. Other
@@ -52,6 +56,8 @@
 #' @param linear `TRUE` for linear regressions on the values as they are, however many the rows.
 #' @param time_limit A number of seconds, or `Inf`. Tests that are not done by then get `NA`, with a
 #'   warning.
+#' @param cluster,time,lags How the rows of `data` depend on each other, as for [dag_posterior()].
+#'   For a result of that function, the default is what it was given.
 #' @inheritParams dag_best
 #' @returns A tibble with a row per independence, and none for a complete DAG. It has `node`, the
 #'   list columns `independent_of` and `given`, the columns `measure` to `p.asymptotic` of [tidy()]
@@ -80,7 +86,7 @@ dag_check <- function(dag, data = NULL, ..., pairwise = NULL,
                       counts = NULL, na = c("fail", "drop"), precision = 0.005, draws = NULL,
                       threads = NULL, progress = interactive(),
                       numbers = c("auto", "amounts", "categories"), exogenous = NULL,
-                      linear = FALSE, time_limit = 600) {
+                      linear = FALSE, time_limit = 600, cluster = NULL, time = NULL, lags = 1) {
   rlang::check_dots_empty()
   call <- current_env()
   local_time_limit(time_limit)
@@ -91,18 +97,22 @@ dag_check <- function(dag, data = NULL, ..., pairwise = NULL,
     draws = if (!is.null(draws)) check_number(draws, min = 1, max = 1e12, whole = TRUE)
   )
   fit <- if (inherits(dag, "exactmarkov_posterior")) check_posterior(dag)
+  design <- new_design(cluster, time, lags, call)
+  is_stated <- !identical(design, independent_design)
   dag <- checked_dag(if (is.null(fit)) dag else summary_dag(fit, options), exogenous, call)
   frame <- if (is.null(data)) {
-    frame_of_fit(fit, counts, interventions, call)
+    frame_of_fit(fit, is_stated || !is.null(counts) || !is.null(interventions), call)
   } else {
-    dag_frame(data, counts, Inf, call, interventions, dag$nodes)
+    design <- (if (!is_stated) fit$problem$data[["design"]]) %||% design
+    dag_frame(data, counts, Inf, call, interventions, dag$nodes, design = design)
   }
-  categorical <- takes_numbers_as_categories(frame, rlang::arg_match(numbers))
-  data <- clean_dag_frame(frame, rlang::arg_match(na), TRUE, categorical, call, has_score = FALSE)
-  targeted <- read_interventions(interventions, data, call)$rows
-  options$is_linear <- check_flag(linear) || sum(data$counts) < min_flexible_rows
+  if (!is.null(data)) mention_dependent_rows(frame)
+  check_censored_last(dag, names(Filter(length, frame[["events"]])), call)
+  dag$exogenous <- dag$exogenous | dag$nodes %in% frame[["lagged"]]
+  data <- checked_data(frame, interventions, rlang::arg_match(na), rlang::arg_match(numbers), call)
+  options$is_linear <- is_checked_linearly(data, check_flag(linear), call)
   claims <- independence_claims(dag, data, pairwise, options$is_linear)
-  results <- test_claims(claims, data, targeted, options, call)
+  results <- test_claims(claims, data, options, call)
   warn_of_powerless_tests(dag$nodes[claims$node[results$powerless %in% TRUE]], pairwise)
   labels <- function(sets) lapply(sets, function(set) dag$nodes[set])
   tibble::tibble(
@@ -111,24 +121,61 @@ dag_check <- function(dag, data = NULL, ..., pairwise = NULL,
   )
 }
 
+# As a problem's data.
+checked_data <- function(frame, interventions, na, numbers, call) {
+  is_censored <- length(frame[["events"]]) > 0
+  categorical <- !is_censored && takes_numbers_as_categories(frame, numbers)
+  data <- clean_dag_frame(frame, na, TRUE, categorical, call, has_score = FALSE)
+  targeted <- read_interventions(interventions, data, call)$rows
+  data <- c(
+    data[c("columns", "counts")], design_of_rows(frame, data$rows, call),
+    list(targeted = targeted %||% rep(list(integer()), length(data$columns)))
+  )
+  # A lagged copy tells of its cluster's intercepts, so the DAG's independences need not hold.
+  if (!is.null(data[["cluster"]]) && !is.null(data[["time"]])) {
+    raise_error("cluster", c(
+      "There is no test of a DAG that has both clusters and lags.",
+      i = "{.fn dag_stability} shows which features of such a fit are stable."
+    ), call)
+  }
+  with_cluster_rows(data)
+}
+
+check_censored_last <- function(dag, censored, call) {
+  parents <- intersect(censored, dag$nodes[rowSums(dag$adjacency) > 0])
+  if (length(parents) > 0) {
+    raise_error("graph", "{.field {parents[1]}} is a censored time, so it has no children.", call)
+  }
+}
+
+is_checked_linearly <- function(data, linear, call) {
+  has_clusters <- !is.null(data[["cluster"]])
+  if (linear && has_clusters) {
+    raise_error("argument", "The tests of {.code linear = TRUE} need independent rows.", call)
+  }
+  linear || (sum(data$counts) < min_flexible_rows && !has_clusters)
+}
+
 summary_dag <- function(fit, options) {
   summarise <- if (is.null(engine_v_structures(fit))) dag_best else dag_consensus
   summarise(fit, threads = options$threads, progress = options$progress)
 }
 
 # The fit's own data, as dag_frame() would give them.
-frame_of_fit <- function(fit, counts, interventions, call) {
+frame_of_fit <- function(fit, describes_data, call) {
   data <- fit$problem$data
   if (is.null(data)) {
     raise_error("data", "{.arg dag} holds no data. Pass them as {.arg data}.", call)
   }
-  if (!is.null(counts) || !is.null(interventions)) {
-    raise_error("argument", "{.arg counts} and {.arg interventions} go with {.arg data}.", call)
+  if (describes_data) {
+    raise_error("argument", "Arguments that describe the rows go with {.arg data}.", call)
   }
   rows <- seq_along(data$counts)
   list(
     columns = data$columns, counts = data$counts, n_rows = length(rows), variables = fit$nodes,
-    interventions = matrix(vapply(data$targeted, `%in%`, rows > 0, x = rows), length(rows))
+    interventions = matrix(vapply(data$targeted, `%in%`, rows > 0, x = rows), length(rows)),
+    cluster = data[["cluster"]], time = data[["time"]],
+    events = if (!is.null(data[["events"]])) stats::setNames(data$events, fit$nodes)
   )
 }
 

@@ -22,7 +22,7 @@ check_dependent_columns <- function(columns, counts, score, progress, call) {
       i = "This score cannot compare graphs on them. Remove one column of each group.",
       i = if (has_indicators) {
         "Each level counts as a column, so levels that mark the same rows are enough. Merging them
-         with other levels helps too."
+         with other levels helps too. If a column groups the rows, name it in {.arg cluster}."
       }
     ), call)
   }

@@ -4,23 +4,43 @@
 #   n_rows         NA for a contingency table
 #   variables      the names of all the variables, in the data's order
 #   interventions  the argument, as a value for each row in the data's order
+# A caller that can model dependent rows passes a `design`, and gets what with_design() adds.
 dag_frame <- function(data, counts, max_nodes, call, interventions = NULL, nodes = NULL,
-                      nodes_arg = "dag") {
+                      nodes_arg = "dag", design = NULL) {
+  index <- c(cluster = design$cluster, time = design$time)
   if (inherits(data, c("table", "ftable")) || length(dim(data)) > 2) {
     check_node_count(length(dim(data)), max_nodes, call)
     frame <- table_as_dag_frame(data, counts, call)
   } else {
-    frame <- rows_as_dag_frame(data, counts, interventions, nodes, max_nodes, call)
+    frame <- rows_as_dag_frame(data, counts, interventions, c(nodes, index), max_nodes, call)
+  }
+  for (arg in names(index)) {
+    check_known_nodes(index[[arg]], frame$variables, arg, call)
+  }
+  index <- frame$columns[index]
+  frame$variables <- setdiff(frame$variables, names(index))
+  check_node_count(length(frame$variables), max_nodes, call)
+  has_times <- !is.null(c(design$time, series_times(data)))
+  used <- c(nodes %||% frame$variables, if (has_times) sub("_lag[0-9]+$", "", nodes))
+  frame$columns <- frame$columns[intersect(frame$variables, used)]
+  if (is.null(design)) {
+    frame$columns <- plain_columns(frame$columns, length(frame$counts), call)
+  } else {
+    frame <- with_design(frame, index, design, series_times(data), call)
   }
   if (!is.null(nodes)) {
-    check_known_nodes(nodes, frame$variables, nodes_arg, call)
+    check_known_nodes(nodes, c(frame$variables, frame[["lagged"]]), nodes_arg, call)
     frame$columns <- frame$columns[nodes]
+    frame$lagged <- intersect(frame[["lagged"]], nodes)
   }
-  frame$columns <- plain_columns(frame$columns, length(frame$counts), call)
   frame
 }
 
+# `nodes` are the columns that the call asks for by name.
 rows_as_dag_frame <- function(data, counts, interventions, nodes, max_nodes, call) {
+  if (inherits(data, c("ts", "zoo")) && is.null(dim(data))) {
+    data <- cbind(x = as.vector(unclass(data)))
+  }
   if (!is.data.frame(data) && !is.matrix(data)) {
     stop_argument(data, "a data frame, a matrix or a contingency table", "data", call)
   }
@@ -30,13 +50,12 @@ rows_as_dag_frame <- function(data, counts, interventions, nodes, max_nodes, cal
   named <- c(if (rlang::is_string(interventions)) interventions, if (is.character(counts)) counts)
   check_node_count(ncol(data) - length(named), max_nodes, call)
   columns <- if (is.matrix(data)) matrix_columns(data) else .subset(data, seq_along(data))
-  columns <- drop_blank_columns(columns, c(named, if (!is.null(nodes)) setdiff(names(columns), "")))
+  columns <- drop_blank_columns(columns, c(named, nodes))
   check_column_names(rlang::names2(columns), call)
   check_rows_are_cases(data, columns, call)
   counts <- find_counts(columns, counts, c(named, nodes), call)
   frequencies <- row_frequencies(columns, counts, nrow(data), call)
   variables <- setdiff(names(columns), c(named, counts))
-  check_node_count(length(variables), max_nodes, call)
   list(
     columns = columns[variables], counts = frequencies, n_rows = nrow(data), variables = variables,
     interventions = interventions_by_row(interventions, data, columns, call)

@@ -24,6 +24,8 @@ read_interventions <- function(interventions, data, call) {
   }
   read <- if (is_grid) targets_from_grid else targets_from_names
   rows <- read(interventions, data$variables, data$rows, call)[match(nodes, data$variables)]
+  # Lagged copies are not among the variables.
+  rows <- lapply(rows, as.integer)
   if (all(lengths(rows) == 0)) {
     return(NULL)
   }

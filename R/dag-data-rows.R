@@ -1,31 +1,13 @@
-# Signs that the rows of `data` are not independent observations. Nothing here changes a value.
+# Signs that the rows of `data` are not observations. Nothing here changes a value.
 check_rows_are_cases <- function(data, columns, call) {
   check_not_stacked(columns, NULL, call)
   check_not_square_summary(columns, own_row_names(data), call)
   check_not_bare_table(data, call)
-  warn_of_time_series(data, columns)
 }
 
 # NULL for the numbers that a data frame gets by default.
 own_row_names <- function(x) {
   if (!is.data.frame(x) || .row_names_info(x) > 0) rownames(x)
-}
-
-warn_of_time_series <- function(data, columns) {
-  classes <- c("ts", "zoo", "tbl_ts", "timeSeries")
-  series <- names(columns)[vapply(columns, inherits, logical(1), classes)]
-  if (inherits(data, classes) || length(series) > 0) {
-    raise_warning("time_series", c(
-      if (inherits(data, classes)) {
-        "{.arg data} is a time series, but its rows are taken as independent."
-      } else {
-        "{.field {series}} {?is a/are} time series, but the rows are taken as independent."
-      },
-      x = "Trends and autocorrelation then look like edges.",
-      i = "Remove trends with {.fn diff}, add lagged columns with {.fn embed}, and name those in
-           {.code dag_posterior(exogenous = )}."
-    ))
-  }
 }
 
 check_not_square_summary <- function(columns, row_names, call) {

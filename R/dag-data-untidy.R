@@ -31,7 +31,8 @@ warn_of_identifiers <- function(columns, n_observations) {
     raise_warning("identifier", c(
       "{.field {names(columns)[is_identifier]}} look{?s/} like {?an identifier/identifiers}: most
        rows have a value of their own.",
-      i = "Remove a column that only labels the rows."
+      i = "Remove a column that only labels the rows. Name one that groups them in {.arg cluster},
+           and one that orders them in {.arg time}."
     ))
   }
 }

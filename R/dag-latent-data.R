@@ -23,6 +23,13 @@ copy_rows <- function(data, copies) {
   data$columns <- lapply(data$columns, `[`, rows)
   data$counts <- (data$counts %/% copies)[rows]
   data$targeted <- lapply(data$targeted, function(places) which(rows %in% places))
+  data$time <- data[["time"]][rows]
+  if (!is.null(data[["cluster"]])) {
+    data$cluster <- match(data$cluster[rows], sort(unique(data$cluster[rows])))
+  }
+  if (!is.null(data[["events"]])) {
+    data$events <- lapply(data$events, `[`, rows)
+  }
   data
 }
 

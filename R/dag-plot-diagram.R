@@ -76,7 +76,8 @@ diagram_edges <- function(edges, boxes, font_size) {
       id.lengths = lengths(paths[chosen]), default.units = "in", name = paste0("edges_", ends),
       arrow = arrow,
       gp = grid::gpar(
-        col = edges$colour[chosen], fill = edges$fill[chosen], lwd = edges$width[chosen]
+        col = edges$colour[chosen], fill = edges$fill[chosen], lwd = edges$width[chosen],
+        lty = edges$linetype[chosen]
       )
     )
   }

@@ -99,6 +99,8 @@ drawn_edges <- function(x, skeleton, arrows, shown) {
     forward = x$edges[ends] %||% unknown, sign = x$signs[ends] %||% integer(nrow(ends))
   )
   strength <- replace(edges$probability, is.na(edges$probability), 1)
+  is_lagged <- is_lagged_node(x$nodes, (x[["tier"]] %||% 1) == 0)
+  edges$linetype <- ifelse(is_lagged[ends[, 1]], "42", "solid")
   edges$width <- 0.5 + 1.1 * strength^2
   edges$colour <- unname(
     c(sign_colours[["negative"]], "grey30", sign_colours[["positive"]])[edges$sign + 2]
@@ -133,6 +135,7 @@ edge_legend <- function(edges, is_boxed) {
       sprintf("No number: above %g.", sure_probability)
     },
     if (any(edges$fill == "white")) "Hollow heads: P(direction) below 0.9.",
+    if (any(edges$linetype != "solid")) "Dashed edges: from an earlier time.",
     if (any(edges$sign != 0)) "Blue: positive. Orange: negative."
   )
 }
@@ -174,7 +177,7 @@ dotted_layers <- function(nodes, edges) {
     ggplot2::geom_segment(
       ggplot2::aes(.data$x, .data$y, xend = .data$xend, yend = .data$yend), part,
       inherit.aes = FALSE, alpha = 0.5, colour = part$colour, linewidth = 0.15 * part$width,
-      arrow.fill = part$fill[1],
+      arrow.fill = part$fill[1], linetype = part$linetype,
       arrow = if (part$head_at_to[1]) grid::arrow(20, grid::unit(3, "pt"), type = "closed")
     )
   })

@@ -11,8 +11,8 @@
 #' A [graph][exactmarkov_graph] is drawn with an arrowhead on each directed edge.
 #'
 #' Arrows point down the page, and variables with no edge are set aside at the bottom. Tiers are
-#' bands, the earliest at the top. An edge's colour is its sign, as
-#' [summary()][summary.exactmarkov_posterior] defines it.
+#' bands, the earliest at the top, and an edge from a [lagged copy][dependent_rows] is dashed. An
+#' edge's colour is its sign, as [summary()][summary.exactmarkov_posterior] defines it.
 #'
 #' Only what is in doubt has a number. An adjacency whose probability is at most 0.95 is labelled
 #' with it. An arrow is hollow if its direction has less than 0.9 of that probability, and a second

@@ -110,8 +110,9 @@ pooled_problem <- function(plans, call) {
     if (!identical(plans[[i]]$types, problem$types)) {
       stop_unlike_imputation(i, "kinds of column", call)
     }
-    if (!identical(data[c("counts", "targeted")], problem$data[c("counts", "targeted")])) {
-      stop_unlike_imputation(i, "rows, counts or interventions", call)
+    shared <- c("counts", "targeted", "cluster", "time", "events")
+    if (!identical(data[shared], problem$data[shared])) {
+      stop_unlike_imputation(i, "rows, counts, interventions, clusters, times or events", call)
     }
     problem$data$columns <- Map(function(x, other) {
       replace(x, which(as.vector(x) != as.vector(other)), NA)

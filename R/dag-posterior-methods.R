@@ -4,7 +4,7 @@
 #' @param n A whole number or `Inf`: how many features of each kind to print. By default those
 #'   that round to 0 are left out.
 #' @param node A character vector of variables, to print only the features that involve them.
-#' @param ... Not used.
+#' @param ... Must be empty for `tidy()` and `glance()`.
 #' @returns `tidy()` gives a tibble with a row per adjacency and v-structure, most probable first:
 #'   `feature` (`"adjacency"` or `"v_structure"`), `node1`, `node2`, `child` (`NA` for an
 #'   adjacency), `probability` and its Monte Carlo `std.error`, which is 0 for an exact sum.
@@ -31,6 +31,7 @@
 #' print(fit, n = 3)
 #' @export
 tidy.exactmarkov_posterior <- function(x, ...) {
+  rlang::check_dots_empty()
   x <- check_posterior(x)
   pairs <- dag_adjacencies(x)
   triples <- if (!is.null(engine_v_structures(x))) dag_v_structures(x)
@@ -48,6 +49,7 @@ tidy.exactmarkov_posterior <- function(x, ...) {
 #' @rdname tidy.exactmarkov_posterior
 #' @export
 glance.exactmarkov_posterior <- function(x, ...) {
+  rlang::check_dots_empty()
   x <- check_posterior(x, takes_hidden = TRUE)
   problem <- x$problem
   facts <- engine_summary(x)
@@ -75,13 +77,28 @@ print.exactmarkov_posterior <- function(x, ..., n = 10, node = NULL) {
   check_row_limit(n)
   rows <- features_at(tidy(fit), fit$nodes[node_positions(node, fit$nodes)])
   floor <- if (missing(n)) 0.0005 else 0
+  parts <- features_by_kind(rows, fit$nodes[is_lagged_node(fit$nodes, fit$problem$exogenous)])
   writeLines(c(
     wrap_lines(describe_posterior(fit), exdent = 2),
-    feature_lines("Adjacencies", rows[rows$feature == "adjacency", ], n, floor),
-    feature_lines("V-structures", rows[rows$feature == "v_structure", ], n, floor),
+    unlist(Map(feature_lines, names(parts), parts, n, floor), use.names = FALSE),
     "", wrap_lines(causal_caveat)
   ))
   invisible(x)
+}
+
+# The rows of tidy() under their titles. What joins two `lagged` copies is not modelled.
+features_by_kind <- function(rows, lagged) {
+  n_lagged <- (rows$node1 %in% lagged) + (rows$node2 %in% lagged)
+  is_pair <- rows$feature == "adjacency"
+  # Lagged copies come last among the nodes, so the cause is the second.
+  forward <- rows[is_pair & n_lagged == 1, ]
+  forward[c("node1", "node2", "feature")] <- list(forward$node2, forward$node1, "edge")
+  parts <- list(
+    "Adjacencies" = rows[is_pair & n_lagged == 0, ], "Edges from earlier times" = forward,
+    "V-structures" = rows[!is_pair & n_lagged < 2 & !rows$child %in% lagged, ]
+  )
+  names(parts)[1] <- if (length(lagged) > 0) "Adjacencies at the same time" else "Adjacencies"
+  parts
 }
 
 # The rows of tidy() that involve any of `nodes`.

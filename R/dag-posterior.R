@@ -7,8 +7,12 @@
 #' Observational data identify a DAG only up to its Markov equivalence class, so an edge often
 #' splits its probability between its two directions. Adjacencies and v-structures (`a -> v <- b`
 #' with `a` and `b` not adjacent) determine the class, and each tends to 0 or 1 as rows are added:
-#' read those first. A causal reading assumes no hidden common causes, no feedback, and
-#' faithfulness.
+#' read those first.
+#'
+#' A causal reading assumes that there are no hidden common causes (see [hidden_causes]) and no
+#' feedback; that dependences do not cancel exactly, which is called faithfulness; that variables
+#' are measured without error; and that the rows are independent, apart from any [clusters and
+#' lags][dependent_rows] that you state.
 #'
 #' # Accuracy
 #'
@@ -44,7 +48,7 @@
 #' @inheritParams local_scores
 #' @param data A data frame, a matrix, a contingency table, or the result of [local_scores()] or
 #'   [read_local_scores()], in which case `score` must be `NULL`. Or imputations: a `mids` object
-#'   from mice, or a list of data frames.
+#'   from mice, a list of data frames, or one that stacks them by a column such as `.imp`.
 #' @param na A string. `"fail"` stops at a missing value, `"drop"` leaves out the incomplete rows,
 #'   and `"impute"` uses every observed value: see [missing_values].
 #' @param prior A prior over DAGs: see [priors].
@@ -93,7 +97,7 @@ dag_posterior <- function(data, score = NULL, prior = prior_fair(), ..., max_par
                           tolerance = 1e-9, memory = NULL, threads = NULL,
                           progress = interactive(), method = c("auto", "exact", "sample"),
                           precision = 0.01, chains = 4, time_limit = 600, exogenous = NULL,
-                          hidden = FALSE) {
+                          hidden = FALSE, cluster = NULL, time = NULL, lags = 1) {
   rlang::check_dots_empty()
   call <- current_env()
   check_class(prior, "exactmarkov_prior", "a prior such as `prior_fair()`")
@@ -115,15 +119,20 @@ dag_posterior <- function(data, score = NULL, prior = prior_fair(), ..., max_par
     call = call
   )
   na <- rlang::arg_match(na)
+  design <- new_design(cluster, time, lags, call)
   plan_of <- function(data) {
     plan_scores(
       data, score, max_parents, forbidden, required, tiers, interventions, counts, na, keep_levels,
-      settings$memory, call, exogenous
+      settings$memory, call, exogenous, design
     )
   }
   if (check_flag(hidden)) {
     check_hidden_request(data, method, settings$algorithm, call)
-    return(hidden_posterior(plan_of(data), prior, goal, run))
+    plan <- plan_of(data)
+    if (!is.null(modelled_design(plan$data))) {
+      stop_with_hidden(modelled_design(plan$data), "Fit them with `hidden = FALSE`.", call)
+    }
+    return(hidden_posterior(plan, prior, goal, run))
   }
   fit_of <- function(plan, share = 1) {
     own_goal <- replace(goal, "time_limit", share * time_limit)

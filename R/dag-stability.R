@@ -11,6 +11,9 @@
 #' Each half keeps every observation with probability one half, so it is a true sample of a smaller
 #' size. The bootstrap is not used, because its repeated rows count as evidence for false edges.
 #'
+#' A fit with [clusters][dependent_rows] is resampled by whole clusters, and a time series by
+#' stretches of successive rows.
+#'
 #' The halves get the fit's score, prior, constraints and interventions, and [score_auto()] chooses
 #' its models afresh in each. Imputations take turns. Expect up to `n` times the time of the fit.
 #'
@@ -47,17 +50,23 @@ dag_stability <- function(fit, ..., n = 50, memory = NULL, threads = NULL, progr
   rows
 }
 
-# How often each row of the problem's data is observed in one resample.
-resampled_counts <- function(problem) {
-  counts <- problem$data$counts
-  stats::rbinom(length(counts), counts, 0.5)
+# The unit of resampling to which each row belongs, or NULL if observations are drawn singly. The
+# stretches of a series are as many as they are long.
+resampling_units <- function(data) {
+  time <- data[["time"]]
+  data[["cluster"]] %||% if (!is.null(time)) ceiling(rank(time) / sqrt(length(time)))
 }
 
 resampled_problem <- function(problem) {
   data <- problem$data
-  counts <- resampled_counts(problem)
+  units <- resampling_units(data)
+  counts <- if (is.null(units)) {
+    stats::rbinom(length(data$counts), data$counts, 0.5)
+  } else {
+    data$counts * units %in% sample.int(max(units), ceiling(max(units) / 2))
+  }
   for (x in data$columns) {
-    counts <- with_two_values(x, counts, data$counts)
+    counts <- with_two_values(x, counts, data$counts, units %||% seq_along(x))
   }
   problem$data <- copy_rows(data, as.integer(counts > 0))
   problem$data$counts <- counts[counts > 0]
@@ -65,11 +74,11 @@ resampled_problem <- function(problem) {
   problem
 }
 
-# A constant column cannot be fitted, so it gets back an observation of another value.
-with_two_values <- function(x, counts, all_counts) {
+# A constant column cannot be fitted, so it gets back a unit that has another value.
+with_two_values <- function(x, counts, all_counts, units) {
   while (length(seen <- unique(x[counts > 0 & !is.na(x)])) < 2) {
     others <- which(!is.na(x) & !x %in% seen)
-    counts[others[sample.int(length(others), 1, prob = all_counts[others])]] <- 1L
+    counts[units == units[others[sample.int(length(others), 1, prob = all_counts[others])]]] <- 1L
   }
   counts
 }

@@ -1,6 +1,9 @@
 # Pieces of the printouts for DAGs.
 
-causal_caveat <- "A causal reading assumes no hidden common causes, no feedback, and faithfulness."
+causal_caveat <- paste(
+  "A causal reading assumes no hidden common causes, no feedback, faithfulness, exact measurement,",
+  "and independent rows apart from any stated clusters and lags."
+)
 
 check_row_limit <- function(n, arg = caller_arg(n), call = caller_env()) {
   if (identical(n, Inf)) n else check_number(n, min = 0, whole = TRUE, arg = arg, call = call)

@@ -17,14 +17,16 @@ no_numeric_parents <-
 # dag_problem(), `n_parent_sets`, `memory`, and in `ready` any scores that are already computed.
 plan_scores <- function(data, score = NULL, max_parents = NULL, forbidden = NULL, required = NULL,
                         tiers = NULL, interventions = NULL, counts = NULL, na = "fail",
-                        keep_levels = FALSE, memory = NULL, call = caller_env(), exogenous = NULL) {
+                        keep_levels = FALSE, memory = NULL, call = caller_env(), exogenous = NULL,
+                        design = independent_design) {
   memory <- resolve_memory(memory, call)
   constrain <- function(base) add_constraints(base, forbidden, required, tiers, exogenous, call)
   if (inherits(data, "exactmarkov_local_scores")) {
     given <- c(
       score = !is.null(score), interventions = !is.null(interventions), counts = !is.null(counts),
       na = rlang::arg_match0(na, c("fail", "drop", "impute"), error_call = call) != "fail",
-      keep_levels = check_flag(keep_levels, call = call)
+      keep_levels = check_flag(keep_levels, call = call), cluster = !is.null(design$cluster),
+      time = !is.null(design$time), lags = design$lags != 1
     )
     if (is.null(data$score) && inherits(score, "exactmarkov_score") && score$traits$has_pilot) {
       data$directions <- score$parameters$directions
@@ -36,10 +38,12 @@ plan_scores <- function(data, score = NULL, max_parents = NULL, forbidden = NULL
   if (!is.null(score)) {
     check_class(score, "exactmarkov_score", "a score such as `score_bge()`", call = call)
   }
-  frame <- dag_frame(data, counts, max_dag_nodes, call, interventions)
+  frame <- dag_frame(data, counts, max_dag_nodes, call, interventions, design = design)
+  mention_dependent_rows(frame)
   is_numeric <- vapply(frame$columns, is.numeric, logical(1))
   score <- score %||% score_auto()
   base <- score_constraints(score, is_numeric, max_parents, call)
+  base$exogenous <- names(is_numeric) %in% frame[["lagged"]]
   plan <- with_first_limit(constrain(base), is.null(max_parents))
   check_tiers_suit_score(plan, score, is_numeric, call)
   check_level_counts(first_level_counts(frame), plan, score, call)
@@ -48,14 +52,23 @@ plan_scores <- function(data, score = NULL, max_parents = NULL, forbidden = NULL
   score <- fit_score_to_data(score, data$columns, plan, call)
   interventions <- read_interventions(interventions, data, call)
   targeted <- interventions$rows %||% rep(list(integer()), length(is_numeric))
-  data <- list(
-    columns = data$columns, counts = data$counts, targeted = targeted,
-    prototypes = lapply(frame$columns, function(x) x[0])
-  )
+  data <- with_cluster_rows(c(
+    list(
+      columns = data$columns, counts = data$counts, targeted = targeted,
+      prototypes = lapply(frame$columns, function(x) x[0])
+    ),
+    design_of_rows(frame, data$rows, call)
+  ))
+  data$design <- if (!identical(design, independent_design)) design
+  check_design_suits_score(data, score, call)
+  if (!is.null(modelled_design(data))) {
+    plan$allowed <- constrain(with_design_constraints(base, data))$allowed
+  }
   c(plan, list(
     nodes = names(is_numeric), types = dag_column_types(data$columns), score = score,
     n_observations = sum(data$counts), targets = interventions$targets, data = data,
-    notes = base$notes, n_parent_sets = sum(count_parent_sets(plan)), memory = memory
+    notes = c(base$notes, frame[["notes"]], design_notes(data, design)),
+    n_parent_sets = sum(count_parent_sets(plan)), memory = memory
   ))
 }
 
@@ -191,7 +204,8 @@ check_level_counts <- function(levels, plan, score, call) {
     raise_error("limit", c(
       problem,
       x = "{.field {names(which.max(levels))}} has at least {max(levels)} levels.",
-      i = "Remove it if it only labels the rows, convert it if it holds numbers, or merge levels."
+      i = "Remove it if it only labels the rows, convert it if it holds numbers, or merge levels.",
+      i = "If it groups the rows, name it in {.arg cluster}."
     ), call)
   }
 }

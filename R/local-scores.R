@@ -7,17 +7,18 @@
 #' @section Columns:
 #' Numbers are numeric variables, integers too, and so are `integer64` columns and those with units;
 #' under [score_bdeu()] whole numbers are categories. Factors, text and logical values are
-#' categorical, as are haven's vectors in which some value has a label. Only [score_copula()] uses
-#' the order of levels. Blank text is a missing value, and wholly blank rows are dropped with a
-#' message.
+#' categorical, as are haven's vectors in which some value has a label. The default score reads an
+#' [ordered()] factor as a rating, and a right-censored `Surv` column as a [survival
+#' time][dependent_rows]. Blank text is a missing value.
 #'
-#' A constant, date, duration, list, matrix or `Surv` column is an error. So are copied or collinear
-#' columns, except under [score_bge()] and [score_bdeu()], which warn. Numbers that were read as
-#' text are an error too, and so are rows that are not cases, such as those of a correlation matrix.
+#' A constant, date, duration, list or matrix column is an error. So are numbers that were read as
+#' text, and rows that are not cases, such as those of a correlation matrix. Numeric columns that
+#' are exact linear functions of each other are an error too, except under [score_bge()], which
+#' warns.
 #'
-#' Wholly blank columns and rows of totals are dropped, and labels that differ only in outer spaces
-#' or Unicode form are merged, each with a message. There is a warning for labels that differ only
-#' in case, for columns that look like identifiers, and for time series.
+#' Wholly blank rows and columns, and rows of totals, are dropped with a message. Labels that differ
+#' only in outer spaces or Unicode form are merged, also with a message. There is a warning for
+#' labels that differ only in case, and for columns that look like identifiers.
 #'
 #' @section Limits:
 #' Every parent set is scored and kept, so wide data need a small `max_parents` here, though not in
@@ -26,11 +27,12 @@
 #' @param data A data frame or matrix with a column for each variable, a contingency table, or a
 #'   result of [local_scores()] or [read_local_scores()]. Scores that are already computed can only
 #'   lose parent sets, through `max_parents`, `forbidden`, `required`, `tiers` and `exogenous`.
-#' @param score A [score][scores] object. `NULL` uses [score_bge()] for numeric data, [score_bdeu()]
-#'   for categorical data and [score_mixed()] for both.
+#' @param score A [score][scores] object. `NULL` uses [score_auto()], which chooses a model for each
+#'   variable.
 #' @param ... Must be empty, so that options are named.
 #' @param max_parents A whole number or `Inf`: the most parents that a variable may have. `NULL`
-#'   means no limit up to 14 variables, and 5 beyond that.
+#'   sets no limit up to 14 variables. Beyond that, a quick search finds for each variable a limit
+#'   high enough to change no answer.
 #' @param forbidden,required Edges that no graph has, and edges that every graph has: a data frame
 #'   with columns `from` and `to`, a named from-by-to adjacency matrix, or an igraph, tidygraph,
 #'   network, bn or dagitty object. An undirected edge stands for both directions. Constraints
@@ -60,6 +62,12 @@
 #' @param threads A whole number of threads. `NULL` reads the option `exactmarkov.threads`, then
 #'   `Ncpus`, and then uses 2. The result does not depend on it.
 #' @param progress `TRUE` to show a progress bar.
+#' @param time_limit A number of seconds, or `Inf`, after which the call stops with an error.
+#' @param cluster A string: the column of `data` that groups the rows, such as a school or a
+#'   patient. See [dependent_rows].
+#' @param time A string: the column of `data` that orders the rows in time.
+#' @param lags A whole number: how many earlier times of each variable may be causes. 0 takes the
+#'   rows of a series as independent.
 #' @param x A result of `local_scores()` or [read_local_scores()].
 #' @returns An object of class `exactmarkov_local_scores`.
 #'
@@ -81,7 +89,7 @@ local_scores <- function(data, score = NULL, ..., max_parents = NULL, forbidden 
                          required = NULL, tiers = NULL, interventions = NULL, counts = NULL,
                          na = c("fail", "drop"), keep_levels = FALSE, memory = NULL,
                          threads = NULL, progress = interactive(), exogenous = NULL,
-                         time_limit = Inf) {
+                         time_limit = Inf, cluster = NULL, time = NULL, lags = 1) {
   rlang::check_dots_empty()
   local_time_limit(time_limit)
   if (identical(na, "impute") || (inherits(score, "exactmarkov_score") && is_copula(score))) {
@@ -93,7 +101,7 @@ local_scores <- function(data, score = NULL, ..., max_parents = NULL, forbidden 
   na <- rlang::arg_match(na)
   plan <- plan_scores(
     data, score, max_parents, forbidden, required, tiers, interventions, counts, na, keep_levels,
-    memory, current_env(), exogenous
+    memory, current_env(), exogenous, new_design(cluster, time, lags, current_env())
   )
   run <- list(
     threads = resolve_threads(threads), progress = check_flag(progress), call = current_env()
@@ -104,6 +112,7 @@ local_scores <- function(data, score = NULL, ..., max_parents = NULL, forbidden 
 #' @rdname local_scores
 #' @export
 tidy.exactmarkov_local_scores <- function(x, ...) {
+  rlang::check_dots_empty()
   x <- check_format_version(x)
   tibble::tibble(
     node = rep(x$nodes, lengths(x$log_scores)),
@@ -115,6 +124,7 @@ tidy.exactmarkov_local_scores <- function(x, ...) {
 #' @rdname local_scores
 #' @export
 glance.exactmarkov_local_scores <- function(x, ...) {
+  rlang::check_dots_empty()
   x <- check_format_version(x)
   tibble::tibble(
     n_variables = length(x$nodes), n_observations = x$n_observations,

@@ -15,14 +15,6 @@ outcome_of <- function(code) {
   )
 }
 
-test_that("a censored time is refused by name", {
-  skip_if_not_installed("survival")
-  data <- with_age(survival::Surv(trees$Height, trees$Girth > 12))
-  expect_error(dag_posterior(data), "age.*Surv", class = "exactmarkov_error_column")
-  expect_error(dag_check(text_graph("y age"), data), "age", class = "exactmarkov_error_column")
-  expect_equal(nrow(dag_check(text_graph("y z"), data)), 2)
-})
-
 test_that("a number stays one under a variable label, or labels for missing codes", {
   skip_if_not_installed("haven")
   age <- trees$Height
@@ -62,7 +54,7 @@ test_that("a number of an unknown class is used with a warning", {
 })
 
 test_that("a column of any class gives its values' answer or a classed error, in each reader", {
-  for (package in c("bit64", "haven", "survival", "units")) skip_if_not_installed(package)
+  for (package in c("bit64", "haven", "units")) skip_if_not_installed(package)
   set.seed(1)
   same <- list(
     I, as.double, as.matrix, as.array, stats::ts, bit64::as.integer64, utils::as.roman,
@@ -70,7 +62,7 @@ test_that("a column of any class gives its values' answer or a classed error, in
     function(x) stats::setNames(x, seq_along(x)), function(x) structure(x, class = "unknown")
   )
   refused <- list(
-    as.list, as.complex, as.raw, survival::Surv, data.frame, .Date, .POSIXct,
+    as.list, as.complex, as.raw, data.frame, .Date, .POSIXct,
     function(x) as.POSIXlt(.POSIXct(x)), function(x) cbind(x, x), function(x) x[-1],
     function(x) c(x, x), function(x) as.difftime(x, units = "days"), function(x) t(x),
     function(x) structure(x, levels = "a", class = "factor"), function(x) matrix(0, length(x), 0),
@@ -102,7 +94,7 @@ test_that("a column of any class gives its values' answer or a classed error, in
   }
 })
 
-test_that("rows that are not observations are refused or pointed out, with what to pass", {
+test_that("rows that are not observations are refused, with what to pass", {
   square <- "exactmarkov_error_square"
   lower <- stats::cor(swiss)
   summaries <- list(
@@ -114,12 +106,6 @@ test_that("rows that are not observations are refused or pointed out, with what 
     expect_error(local_scores(data), "correlation", class = square)
   }
   expect_silent(local_scores(swiss[1:6, ], score_bge()))
-
-  series <- "exactmarkov_warning_time_series"
-  expect_warning(scores <- local_scores(stats::ts(trees)), "diff", class = series)
-  expect_identical(scores, local_scores(trees))
-  expect_warning(local_scores(with_age(stats::ts(trees$Height))), "age", class = series)
-  expect_warning(dag_check(text_graph("DAX SMI"), EuStockMarkets), class = series)
 
   stacked <- cbind(.imp = rep(1:2, each = 31), rbind(trees, trees))
   expect_error(local_scores(stacked), "dag_posterior", class = "exactmarkov_error_imputations")
