@@ -76,6 +76,7 @@ print.exactmarkov_posterior <- function(x, ..., n = 10, node = NULL) {
   fit <- check_posterior(x)
   check_row_limit(n)
   rows <- features_at(tidy(fit), fit$nodes[node_positions(node, fit$nodes)])
+  rows$is_prior <- rests_on_prior(fit, rows)
   floor <- if (missing(n)) 0.0005 else 0
   parts <- features_by_kind(rows, fit$nodes[is_lagged_node(fit$nodes, fit$problem$exogenous)])
   writeLines(c(
@@ -154,9 +155,12 @@ feature_lines <- function(title, rows, n, floor) {
   c(
     "",
     sprintf(
-      "%s: %d of %d above 0.5%s", title, sum(rows$probability > 0.5), nrow(rows),
-      if (any(nzchar(errors))) ", with standard errors" else ""
+      "%s: %d of %d above 0.5%s", title, sum(rows$probability > 0.5 & !rows$is_prior),
+      nrow(rows), if (any(nzchar(errors))) ", with standard errors" else ""
     ),
-    sprintf("  %.3f%s  %s", shown$probability, errors, feature_labels(shown))
+    sprintf(
+      "  %.3f%s  %s%s", shown$probability, errors, feature_labels(shown),
+      ifelse(shown$is_prior, "  (mostly the prior: the data say little)", "")
+    )
   )
 }
