@@ -9,8 +9,9 @@ new_sampled_posterior <- function(plan, prior, result, goal, best, run) {
   engine <- structure(class = "chain_engine", list(
     trace = result$trace, best = best, converged = result$converged, precision = goal$precision,
     temperatures = max(1, length(result$sampler$plan$betas)), kernel = resolve_kernel(run$call),
-    errors = features$node_errors, least_errors = features$least_errors, rhats = features$node_rhats,
-    outscored = which(result$is_outscored %||% FALSE), whole_size = result$sampler$known$whole_size
+    errors = features$node_errors, least_errors = features$least_errors,
+    rhats = features$node_rhats, outscored = which(result$is_outscored %||% FALSE),
+    whole_size = result$sampler$known$whole_size
   ))
   fit <- new_posterior(dag_problem(plan), prior, features, engine, memory = run$memory)
   if (!engine$converged) {

@@ -6,7 +6,8 @@
 #   graphs    for each chain, the sets of its graph at each temperature; empty at first
 #   values    the same for its latent values, if the target has any: see R/dag-latent.R
 #   known     what searches have found: see R/dag-chain-search.R
-#   has_modes, hot_edges   what probe_modes() found
+#   is_hard   whether the first tuning has proved too little. probe_modes() sets `has_modes` and
+#             `hot_edges`
 #   plan      how a sweep goes: see src/dag/chain/chain.h and guide.h
 #   run       `threads`, `progress`, `memory`, `call`, and the `deadline` on elapsed_seconds()
 
@@ -23,6 +24,7 @@ new_sampler <- function(plan, prior, chains, run) {
   )
   list(
     problem = plan, target = target, run = run, has_modes = FALSE, hot_edges = NA,
+    is_hard = FALSE,
     lists = if (is.null(plan$ready)) list() else scores_as_lists(plan$ready, prior, run$call),
     graphs = rep(list(no_sets()), chains),
     plan = list(
@@ -55,22 +57,32 @@ seconds_left <- function(sampler) {
   min(sampler$run$deadline - elapsed_seconds(), time_left())
 }
 
+# The `max_sets` of each list, and the scoring `effort` of one growth in the core's guessed seconds.
+# Until the chains prove to need more, both are cut where the search found many parents a node. Its
+# sets then serve well, and full lists would take longer to build than the chains to run.
+growth_limits <- function(sampler) {
+  n <- length(sampler$problem$nodes)
+  mean_parents <- sum(set_sizes(sampler$known$starts[[1]] %||% no_sets())) / n
+  cut <- if (sampler$is_hard) 1 else max(1, mean_parents^2 / 2)
+  sets <- min(20000, min(4e6, sampler$run$memory / 2 / bytes_per_listed_set) / n)
+  effort <- min(n / 8, if (sampler$is_hard) 60 else 20) / cut
+  list(max_sets = max(50, floor(sets / cut)), effort = min(effort, seconds_left(sampler) / 8))
+}
+
 # `trace` holds the draws so far, if there are any.
 grow_lists <- function(sampler, trace = NULL) {
   run <- sampler$run
   n <- length(sampler$problem$nodes)
   known <- sampler$known
   is_first <- is.null(trace)
-  # The core prices a set by its score, but listing a large one costs more than that.
-  mean_parents <- sum(set_sizes(known$starts[[1]] %||% no_sets())) / n
   options <- list(
     cold_graphs = if (is_first) join_graphs(known$starts) else trace_graphs(trace, 64),
     hot_graphs = if (is_first) join_graphs(known$starts) else hot_graphs(sampler),
     hot_beta = min(if (is_first) first_ladder else sampler$plan$betas),
     known = Map(function(...) join_sets(list(...)), known$sets, known$found_sets),
-    max_sets = max(50, floor(min(20000, min(4e6, run$memory / 2 / bytes_per_listed_set) / n))),
-    effort = min(n / 8, 60) / max(1, mean_parents / 2), seconds = seconds_left(sampler) / 2, seed = draw_seed()
+    seconds = seconds_left(sampler) / 2, seed = draw_seed()
   )
+  options <- c(options, growth_limits(sampler))
   grown <- run_core(cpp_grow_lists, sampler$target, sampler$lists, options,
     threads = run$threads, progress = run$progress, call = run$call
   )

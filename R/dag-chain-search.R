@@ -62,7 +62,8 @@ search_graphs <- function(sampler, graphs, fresh, seconds) {
 compare_graphs <- function(sampler, graphs) {
   n <- length(sampler$problem$nodes)
   if (!can_search(sampler)) {
-    return(list(sampler = sampler, mended = graphs, is_outscored = matrix(FALSE, n, length(graphs))))
+    nowhere <- matrix(FALSE, n, length(graphs))
+    return(list(sampler = sampler, mended = graphs, is_outscored = nowhere))
   }
   rivals <- c(sampler$known$starts, Filter(Negate(is.null), list(sampler$known$best)), graphs)
   found <- run_search(

@@ -45,6 +45,7 @@ warm_up <- function(sampler) {
   }
   sampler <- probe_modes(sampler, pool$mended)
   if (any(sampler$has_modes) && seconds_left(sampler) > 0) {
+    sampler$is_hard <- TRUE
     sampler <- settle(add_rungs(sampler, added_rungs), 256)
   }
   sampler$run$deadline <- deadline
@@ -95,6 +96,7 @@ tune_again <- function(sampler, epoch) {
   errors <- epoch$features$node_errors^2
   sampler$plan$focus <- errors + mean(errors)
   sampler$trace <- epoch$trace
+  sampler$is_hard <- TRUE
   is_stuck <- epoch$largest_error > stuck_error || any(sampler$has_modes)
   sampler <- add_rungs(rescue_chains(sampler), is_stuck * added_rungs)
   settle(sampler, epoch$trace$size * epoch$trace$thin / 4)

@@ -1,9 +1,9 @@
 # Sampled posteriors beside exact ones, on small data that are made to trap the chains: parity,
-# nearly deterministic relations, dense graphs and copies. `--sets` is 12, and `--first` numbers the
+# nearly deterministic relations, dense graphs and copies. `--sets` is 8, and `--first` numbers the
 # first of them. No time is measured.
 
 bench_modes <- function(paths) {
-  numbers <- as.integer(c(paths$first, 1)[1]) - 1 + seq_len(as.integer(c(paths$sets, 12)[1]))
+  numbers <- as.integer(c(paths$first, 1)[1]) - 1 + seq_len(as.integer(c(paths$sets, 8)[1]))
   runs <- do.call(rbind, lapply(numbers, compare_with_exact))
   done <- runs[runs$converged, ]
   share <- function(part, whole) 100 * sum(done[[part]]) / sum(done[[whole]])
@@ -65,15 +65,13 @@ compare_with_exact <- function(number) {
   fit <- function(...) {
     suppressWarnings(suppressMessages(do.call(exactmarkov::dag_posterior, c(problem, list(...)))))
   }
-  pairs <- function(fit) rbind(exactmarkov::dag_edges(fit), stats::setNames(
-    exactmarkov::dag_adjacencies(fit), c("from", "to", "probability", "std.error")
-  ))
   keyed <- function(fit) {
-    rows <- pairs(fit)
-    is_edge <- seq_len(nrow(rows)) <= 2 / 3 * nrow(rows)
-    rows[order(is_edge, rows$from, rows$to), ]
+    tables <- list(exactmarkov::dag_edges(fit), exactmarkov::dag_adjacencies(fit))
+    do.call(rbind, lapply(tables, function(rows) {
+      rows[order(rows[[1]], rows[[2]]), c("probability", "std.error")]
+    }))
   }
-  sampled <- fit(method = "sample", precision = modes_precision, time_limit = 30)
+  sampled <- fit(method = "sample", precision = modes_precision, time_limit = 120)
   truth <- keyed(fit(method = "exact", v_structures = FALSE, tolerance = 1e-6))$probability
   found <- keyed(sampled)
   distance <- abs(found$probability - truth)

@@ -88,7 +88,8 @@ test_that("families scored one by one have the scores of batches", {
       plan <- plan_scores(data, case[[1]], interventions = targets, counts = "times")
       scores <- lapply(c(FALSE, TRUE), function(one_by_one) {
         run_core(
-          cpp_local_scores, scoring_data(plan, FALSE, current_env()), parent_choices(plan), one_by_one
+          cpp_local_scores, scoring_data(plan, FALSE, current_env()), parent_choices(plan),
+          one_by_one
         )
       })
       expect_equal(scores[[2]], scores[[1]], tolerance = 1e-10)

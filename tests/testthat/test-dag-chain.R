@@ -55,7 +55,7 @@ test_that("scores, priors, constraints, interventions and score files are sample
   path <- withr::local_tempfile()
   write_local_scores(local_scores(swiss, score_bge(), max_parents = 3), path)
   cases <- list(
-    list(mixed, score_mixed(), prior = prior_edges(0.5), interventions = sample(c("b", NA), 60, TRUE)),
+    list(mixed, score_mixed(), prior_edges(0.5), interventions = sample(c("b", NA), 60, TRUE)),
     list(mixed, score_bic(), required = data.frame(from = "a", to = "d")),
     list(Titanic, score_bdeu(), prior = prior_uniform(), tiers = list("Sex", NULL)),
     list(read_local_scores(path), forbidden = data.frame(from = "Fertility", to = "Education"))
@@ -112,7 +112,8 @@ test_that("a seed fixes the result, whatever the threads and workers", {
 test_that("a run that is out of time says so, and names the variables", {
   set.seed(5)
   expect_warning(
-    fit <- sampled(swiss, score_bge(), precision = 1e-4, time_limit = 0.01), "Fertility.*time_limit",
+    fit <- sampled(swiss, score_bge(), precision = 1e-4, time_limit = 0.01),
+    "Fertility.*time_limit",
     class = "exactmarkov_warning_convergence"
   )
   expect_false(glance(fit)$converged)
@@ -153,5 +154,8 @@ test_that("an exact fit and bad options are refused by name", {
   expect_error(sampled(swiss, chains = 1), "chains", class = argument)
   expect_error(sampled(swiss, precision = 0), "precision", class = argument)
   expect_error(sampled(swiss, algorithm = "published"), "cannot sample", class = argument)
-  expect_error(sampled(swiss, score_bge(), memory = 1e4), "at least", class = "exactmarkov_error_limit")
+  expect_error(
+    sampled(swiss, score_bge(), memory = 1e4), "at least",
+    class = "exactmarkov_error_limit"
+  )
 })
