@@ -148,7 +148,8 @@ table_eval_scores <- function(quosure, name, shape, call) {
 }
 
 # The model's design needs whole numbers. Returns the scores times their `unit`.
-table_whole_scores <- function(scores, name) {
+# Those that are not fractions keep `digits` digits.
+table_whole_scores <- function(scores, name, digits) {
   largest <- max(abs(scores))
   units <- if (all(scores == round(scores))) 1 else c(seq_len(min(1e5, 1e6 / largest)), 1e6)
   for (score in scores) {
@@ -156,13 +157,26 @@ table_whole_scores <- function(scores, name) {
   }
   unit <- units[1]
   if (is.na(unit) || all(round(scores * unit) == 0) != all(scores == 0)) {
-    unit <- 10^(2 - floor(log10(largest)))
+    unit <- 10^(digits - 1 - floor(log10(largest)))
+    scores <- table_round_together(scores * unit) / unit
     raise_message("scores", c(
-      "The scores of {.field {name}} are rounded to {.val {round(scores * unit) / unit}}.",
+      "The scores of {.field {name}} are rounded to {.val {scores}}.",
       i = "A model can hold only scores that are fractions. Round them yourself to keep more."
     ))
   }
   structure(round(scores * unit), unit = unit)
+}
+
+# Whole numbers near `x`. A fiber is defined by equal sums, so sums that are equal stay so: log 2 +
+# log 5 is still log 10.
+table_round_together <- function(x) {
+  values <- sort(unique(x))
+  coordinates <- if (length(values) > 2) glm_coordinates(values)
+  if (is.null(coordinates)) {
+    return(round(x))
+  }
+  above <- coordinates %*% round(qr.solve(coordinates, values - values[1]))
+  round(values[1]) + above[match(x, values)]
 }
 
 # Refuses levels whose order may be an accident of their spelling. Two levels have only one order,

@@ -131,9 +131,11 @@ table_resolve_terms <- function(model, shape, arg, call) {
   }
   terms <- lapply(model$terms, function(term) {
     linear <- match(names(term$scores), variables)
+    # The product of a term's scores may not pass a million.
+    digits <- if (sum(lengths(term$scores) > 0) > 1) 3 else 4
     scores <- Map(function(given, name) {
       given <- if (!is.null(given)) table_eval_scores(given, name, shape, call)
-      table_whole_scores(table_scores(given, name, shape, call), name)
+      table_whole_scores(table_scores(given, name, shape, call), name, digits)
     }, term$scores, variables[linear])
     list(factors = which(variables %in% term$factors), linear = linear, scores = scores)
   })

@@ -134,3 +134,12 @@ test_that("other packages' notation for strata is refused, and addNA() makes a l
   want <- stats::fisher.test(table(x, useNA = "ifany"))$p.value
   expect_equal(fiber_test(x, ~ addNA(a) + b, "probability")$p.value, want)
 })
+
+test_that("rounding the logs of doses keeps their fiber", {
+  dose <- c(1, 2, 4, 5, 10, 20)
+  x <- array(c(1, 2, 0, 2, 3, 1), 6, list(dose = dose))
+  # Each dose is a power of 2 times a power of 5.
+  powers <- rbind(1, c(0, 1, 2, 0, 1, 2), c(0, 0, 0, 1, 1, 1))
+  tables <- suppressMessages(fiber_enumerate(x, ~ linear(dose, log(dose))))
+  expect_setequal(table_keys(tables), table_keys(asplit(brute_fiber(x, powers)$tables, 2)))
+})
