@@ -138,7 +138,7 @@ score_bic <- function(variance = c("mle", "unbiased")) {
 #' @export
 score_kang <- function() {
   new_score("kang", "Kang, Shpitser and Eskin's penalised likelihood", "conditional",
-    traits = list(imputation = c("counts", "regressions"))
+    traits = list(imputation = c("counts", "regressions"), has_prior = TRUE)
   )
 }
 
@@ -154,12 +154,14 @@ score_kang <- function() {
 #   has_batches     whether the core can score many families at once
 #   has_pilot       whether it must choose its models from the data first: see R/score-auto.R
 #   is_equivalent   whether Markov equivalent DAGs have the same score
+#   has_prior       whether it holds a prior over graphs, so that the default adds no other
 #   imputation      the models of latent_form() that give this score's posterior with missing
 #                   values. The first that suits the columns is used
 new_score <- function(name, label, takes, ..., traits = list()) {
   defaults <- list(
     core = name, units = "standard", is_marginal = FALSE, has_indicators = FALSE,
-    imputation = character(), has_batches = TRUE, has_pilot = FALSE, is_equivalent = TRUE
+    imputation = character(), has_batches = TRUE, has_pilot = FALSE, is_equivalent = TRUE,
+    has_prior = FALSE
   )
   fields <- list(
     name = name, label = label, takes = takes, parameters = list(...),
