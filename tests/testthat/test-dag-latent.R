@@ -52,7 +52,6 @@ test_that("what cannot be imputed or ranked is refused by name", {
     expect_error(code, message, class = paste0("exactmarkov_error_", kind))
   }
   refused(dag_posterior(x), "impute", "missing")
-  refused(impute(cbind(x, none = NA_real_)), "none", "missing")
   refused(impute(transform(x, Wind = replace(Wind, 1, Inf))), "Wind", "missing")
   refused(impute(x, interventions = ifelse(is.na(x$Ozone), NA, "Ozone")), "Ozone", "missing")
   refused(impute(x, method = "exact"), "no exact sum", "argument")

@@ -131,8 +131,8 @@ test_that("augment() adds predictions to new rows, or to the fit's own", {
 
 test_that("unusable rows and requests are named", {
   fit <- dag_posterior(iris, score_mixed())
-  refused <- function(kind, text, newdata = iris, ..., node = "Sepal.Width") {
-    expect_error(predict(fit, newdata, node, ...), text, class = paste0("exactmarkov_error_", kind))
+  refused <- function(kind, text, rows = iris, ..., node = "Sepal.Width") {
+    expect_error(predict(fit, rows, node, ...), text, class = paste0("exactmarkov_error_", kind))
   }
   refused("level", "rose", data.frame(Species = "rose"))
   refused("column", "Petal.Width", data.frame(Petal.Width = "1"))
