@@ -62,7 +62,7 @@ double departure(const Context& context, Node node, const std::vector<Node>& par
   forms::Regression regression(*likelihood, context.covariates, monitor);
   const forms::Fit fit = regression.fit(form_for(parents, context.covariates, nullptr), nullptr);
   const forms::Prices prices = forms::bic_prices(variable.observations());
-  if (fit.slots.size() >= prices.most_coefficients) return 0;
+
   forms::Screen screen(regression, fit, prices, 1);
   screen.allow_for_kurtosis(*variable.weights);
   std::vector<forms::Offer> offers;
@@ -76,7 +76,8 @@ double departure(const Context& context, Node node, const std::vector<Node>& par
   }
   double most = 0;
   for (const forms::Offer& offer : offers) {
-    if (offer.term.shape != forms::Shape::noise) most = std::max(most, offer.profit);
+    const bool fits = fit.slots.size() + offer.term.width <= prices.most_coefficients;
+    if (fits && offer.term.shape != forms::Shape::noise) most = std::max(most, offer.profit);
   }
   return most;
 }

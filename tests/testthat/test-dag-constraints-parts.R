@@ -24,7 +24,7 @@ test_that("ancestors split by the constraints match all DAGs", {
     list(exogenous = names(x)[1:2], algorithm = "published")
   )
   for (case in cases) {
-    fit <- do.call(dag_posterior, c(list(x), case))
+    fit <- do.call(dag_posterior, c(list(x, score_bge()), case))
     truth <- sum_over_all_dags(fit$scores$sets, family_log_weights(fit$scores, fit$prior))$ancestors
     rows <- expect_silent(dag_ancestors(fit))
     at <- cbind(match(rows$from, names(x)), match(rows$to, names(x)))
@@ -41,7 +41,7 @@ test_that("paths across more tiers than one sum holds are drawn, with errors", {
   path <- withr::local_tempfile()
   sections <- rbind(paste(nodes[-1], 2), "0 0", paste(log(19), 1, nodes[-40]))
   writeLines(c(40, "v1 1", "0 0", sections), path)
-  fit <- dag_posterior(suppressWarnings(read_local_scores(path)), prior = prior_uniform())
+  fit <- dag_posterior(read_local_scores(path, incomplete = TRUE), prior = prior_uniform())
   expect_message(rows <- dag_ancestors(fit), class = "exactmarkov_message_sampled_paths")
   steps <- match(rows$to, nodes) - match(rows$from, nodes)
   expect_identical(rows$std.error > 0, steps >= 16)
@@ -71,7 +71,7 @@ test_that("a lack of memory is a classed error whose advice works", {
   expect_error(dag_sample(fit, 100, memory = 4000), "at most 9 ", class = "exactmarkov_error_limit")
   wide <- matrix(rnorm(5300), 100)
   expect_error(
-    local_scores(wide, max_parents = Inf, memory = 1e30),
+    local_scores(wide, score_bge(), max_parents = Inf, memory = 1e30),
     class = "exactmarkov_error_memory"
   )
 })
