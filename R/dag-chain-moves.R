@@ -72,7 +72,6 @@ growth_limits <- function(sampler) {
 # `trace` holds the draws so far, if there are any.
 grow_lists <- function(sampler, trace = NULL) {
   run <- sampler$run
-  n <- length(sampler$problem$nodes)
   known <- sampler$known
   is_first <- is.null(trace)
   options <- list(
