@@ -60,8 +60,8 @@ chain <- data.frame(from = c("a", "b"), to = c("b", "c"))
 dag_experiments(dag_posterior(dag_simulate(chain, 500)))
 }
 \references{
-Hauser, A. and Bühlmann, P. (2012). Characterization and greedy learning of interventional Markov
-equivalence classes of directed acyclic graphs. \emph{Journal of Machine Learning Research}, 13.
+Hauser, A. and Bühlmann, P. (2012). Characterization and greedy learning of interventional
+Markov equivalence classes of directed acyclic graphs. \emph{Journal of Machine Learning Research}, 13.
 
 Tong, S. and Koller, D. (2001). Active learning for structure in Bayesian networks. \emph{IJCAI}.
 }
@@ -76,9 +76,12 @@ Other causal graphs:
 \code{\link{dag_consensus}()},
 \code{\link{dag_effects}()},
 \code{\link{dag_impute}()},
+\code{\link{dag_models}()},
 \code{\link{dag_posterior}()},
 \code{\link{dag_query}()},
 \code{\link{dag_random}()},
+\code{\link{dag_stability}()},
+\code{\link{dependent_rows}},
 \code{\link{exactmarkov_graph}},
 \code{\link{missing_values}},
 \code{\link{plot.exactmarkov_comparison}()},
@@ -89,6 +92,7 @@ Other causal graphs:
 \code{\link{simulate.exactmarkov_posterior}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
+\code{\link{tidy.exactmarkov_hidden_graph}()},
 \code{\link{tidy.exactmarkov_posterior}()}
 }
 \concept{causal graphs}

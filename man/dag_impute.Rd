@@ -36,7 +36,8 @@ dag_impute(
 }
 \value{
 A list of \code{m} tibbles, as \code{mitools::imputationList()} takes it. The long format stacks
-the incomplete data and the imputations, which \code{.imp} numbers from 0, and \code{.id} numbers the rows.
+the incomplete data and the imputations, which \code{.imp} numbers from 0, and \code{.id} numbers the
+rows.
 }
 \description{
 Fills in the missing values of the data behind a fit with \code{na = "impute"}, in \code{m} different ways.
@@ -68,9 +69,12 @@ Other causal graphs:
 \code{\link{dag_consensus}()},
 \code{\link{dag_effects}()},
 \code{\link{dag_experiments}()},
+\code{\link{dag_models}()},
 \code{\link{dag_posterior}()},
 \code{\link{dag_query}()},
 \code{\link{dag_random}()},
+\code{\link{dag_stability}()},
+\code{\link{dependent_rows}},
 \code{\link{exactmarkov_graph}},
 \code{\link{missing_values}},
 \code{\link{plot.exactmarkov_comparison}()},
@@ -81,6 +85,7 @@ Other causal graphs:
 \code{\link{simulate.exactmarkov_posterior}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
+\code{\link{tidy.exactmarkov_hidden_graph}()},
 \code{\link{tidy.exactmarkov_posterior}()}
 }
 \concept{causal graphs}

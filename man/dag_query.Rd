@@ -70,9 +70,9 @@ from its causes, and so rests on the causal assumptions of \code{\link[=dag_effe
 
 Each draw is solved exactly where its unknown variables are categories, or are linear and
 Gaussian. Otherwise it is simulated, by likelihood weighting or, for rare evidence, by annealed
-importance sampling (Neal 2001). The noise of that is part of \code{std.error}, and is taken out of
-the interval. Evidence so far from the data that fewer than 10 draws carry its weight is an
-error.
+importance sampling (Neal 2001). The noise of that is part of \code{std.error}. Most of it is taken
+out of the interval, which errs on the wide side. Evidence so far from the data that fewer than
+10 draws carry its weight is an error.
 }
 \examples{
 set.seed(1)
@@ -98,8 +98,11 @@ Other causal graphs:
 \code{\link{dag_effects}()},
 \code{\link{dag_experiments}()},
 \code{\link{dag_impute}()},
+\code{\link{dag_models}()},
 \code{\link{dag_posterior}()},
 \code{\link{dag_random}()},
+\code{\link{dag_stability}()},
+\code{\link{dependent_rows}},
 \code{\link{exactmarkov_graph}},
 \code{\link{missing_values}},
 \code{\link{plot.exactmarkov_comparison}()},
@@ -110,6 +113,7 @@ Other causal graphs:
 \code{\link{simulate.exactmarkov_posterior}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
+\code{\link{tidy.exactmarkov_hidden_graph}()},
 \code{\link{tidy.exactmarkov_posterior}()}
 }
 \concept{causal graphs}

@@ -4,7 +4,7 @@
 \alias{missing_values}
 \title{Missing values in causal graphs}
 \description{
-\code{\link[=dag_posterior]{dag_posterior()}} has three ways to deal with gaps in the data. \code{vignette("incomplete-data")} has
+\code{\link[=dag_posterior]{dag_posterior()}} has three ways to deal with missing values. \code{vignette("incomplete-data")} has
 examples and the method.
 }
 \details{
@@ -12,26 +12,27 @@ examples and the method.
    Call \tab The posterior is given \tab It assumes \cr
    \code{na = "impute"} \tab every observed value \tab that values are missing at random \cr
    imputations as \code{data} \tab each imputation in turn, averaged \tab the imputation model \cr
-   \code{na = "drop"} \tab the complete rows \tab that gaps are unrelated to any value \cr
+   \code{na = "drop"} \tab the complete rows \tab that values are missing completely at random \cr
 }
 
 
-Values are missing at random when the chance of a gap depends only on values that were observed.
-The data cannot confirm that. Dropping rows then selects on those values, and can join variables
-that are independent.
+Values are missing at random when the chance that one is missing depends only on values that were
+observed. The data cannot confirm that. Dropping rows then selects on those values, and can join
+variables that are independent.
 }
 \section{Imputing along with the graph}{
 
 With \code{na = "impute"} the chains draw the graph and the missing values in turn. The errors,
 \code{precision} and \code{time_limit} are those of any sampled fit, and complete data give the same
 result as without it. An edge and the values that were filled in under it hold each other in
-place, so the chains slow down where much is missing.
+place, so the chains slow down where much is missing. \code{\link[=dag_impute]{dag_impute()}} gives completed data.
 
-A graph's weight is its score, summed or integrated over all ways to fill the gaps. Numeric
+A graph's weight is its score, summed or integrated over all the missing values. Numeric
 columns are scaled by their observed values. A row with a count has that many observations, each
 with missing values of its own. Values that an experiment set have a distribution of their own,
 which is learned from the other rows with that target.\tabular{ll}{
    Score \tab What is approximate \cr
+   \code{\link[=score_auto]{score_auto()}} \tab its curves and noise. It fits one of the scores below to rescaled columns \cr
    \code{\link[=score_bge]{score_bge()}}, \code{\link[=score_bdeu]{score_bdeu()}}, \code{\link[=score_copula]{score_copula()}} \tab nothing \cr
    \code{\link[=score_bic]{score_bic()}}, \code{\link[=score_kang]{score_kang()}} \tab BIC, as on complete data. They take numbers or categories \cr
    \code{\link[=score_mixed]{score_mixed()}} \tab BIC, and the model of a missing category \cr
@@ -43,9 +44,11 @@ the commonest level. So a missing category has its level's frequency, times the 
 the other columns change the normal density. With one categorical column that is linear
 discriminant analysis.
 
-An infinite value, or a column with no observed value, is an error. A pair of columns that is
-never observed in the same row draws a warning. \code{\link[=dag_best]{dag_best()}} gives the DAG that was drawn most
-often or, if none was drawn ten times, the draw with the commonest parent sets.
+An infinite value is an error. So is a column with no observed value or, under BIC, with too few
+for its regression. Two columns that are never observed in the same row draw a warning. The
+printout marks a probability that mostly reflects the prior, because its columns are seldom
+observed together. \code{\link[=dag_best]{dag_best()}} gives the DAG that was drawn most often or, if none was drawn ten
+times, the draw with the commonest parent sets.
 }
 
 \section{Imputations from elsewhere}{
@@ -74,15 +77,24 @@ Other causal graphs:
 \code{\link{dag_compare}()},
 \code{\link{dag_consensus}()},
 \code{\link{dag_effects}()},
+\code{\link{dag_experiments}()},
+\code{\link{dag_impute}()},
+\code{\link{dag_models}()},
 \code{\link{dag_posterior}()},
+\code{\link{dag_query}()},
 \code{\link{dag_random}()},
+\code{\link{dag_stability}()},
+\code{\link{dependent_rows}},
 \code{\link{exactmarkov_graph}},
 \code{\link{plot.exactmarkov_comparison}()},
 \code{\link{plot.exactmarkov_effects}()},
 \code{\link{plot.exactmarkov_posterior}()},
+\code{\link{predict.exactmarkov_posterior}()},
 \code{\link{priors}},
+\code{\link{simulate.exactmarkov_posterior}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
+\code{\link{tidy.exactmarkov_hidden_graph}()},
 \code{\link{tidy.exactmarkov_posterior}()}
 }
 \concept{causal graphs}

@@ -91,11 +91,15 @@ in \code{newdata} are used only for \code{type = "log_density"}.
 Each of \code{n} draws is a DAG with parameters from their posterior. A draw's weight for a row is the
 probability that it gives to the row's known values. Within a draw, the unknown values are summed
 out exactly where they are categories, or are linear and Gaussian. Otherwise they are simulated,
-with more effort for rows whose values are rare.
+with more effort for rows whose values are rare. A row that is out of the simulation's reach gets
+\code{NA}, with a warning.
 
 The model says nothing of how \code{exogenous} variables go together. Those that are unknown take
 their values from the observed rows that are most like the new one in the others. Densities are
 conditional on the exogenous variables.
+
+A variable with tied values, such as a count or a rating, has a probability in place of a
+density under the default score.
 
 Under \code{\link[=score_mixed]{score_mixed()}} a category's probabilities are those of linear discriminant analysis. Under
 \code{\link[=score_copula]{score_copula()}} a variable takes only its observed values, and a number has no density.
@@ -107,7 +111,8 @@ fit <- dag_posterior(swiss[-(1:3), ])
 predict(fit, swiss[1:3, ], "Fertility", level = 0.9)
 
 ship <- dag_posterior(Titanic)
-augment(ship, newdata = data.frame(Sex = "Female", Class = c("1st", "3rd", NA)), node = "Survived")
+women <- data.frame(Sex = "Female", Class = c("1st", "3rd", NA))
+augment(ship, newdata = women, node = "Survived")
 }
 \seealso{
 Other causal graphs: 
@@ -121,9 +126,12 @@ Other causal graphs:
 \code{\link{dag_effects}()},
 \code{\link{dag_experiments}()},
 \code{\link{dag_impute}()},
+\code{\link{dag_models}()},
 \code{\link{dag_posterior}()},
 \code{\link{dag_query}()},
 \code{\link{dag_random}()},
+\code{\link{dag_stability}()},
+\code{\link{dependent_rows}},
 \code{\link{exactmarkov_graph}},
 \code{\link{missing_values}},
 \code{\link{plot.exactmarkov_comparison}()},
@@ -133,6 +141,7 @@ Other causal graphs:
 \code{\link{simulate.exactmarkov_posterior}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
+\code{\link{tidy.exactmarkov_hidden_graph}()},
 \code{\link{tidy.exactmarkov_posterior}()}
 }
 \concept{causal graphs}

@@ -23,7 +23,10 @@ order among ties (Hoff 2007). Their prior is that of \code{\link[=score_bge]{sco
 The normal values are sampled along with the graph, so \code{\link[=dag_posterior]{dag_posterior()}} always samples with this
 score, and \code{\link[=local_scores]{local_scores()}} cannot list it. A sweep costs time in proportion to the number of
 observations. With \code{na = "impute"} a missing value is a normal value with no known rank.
-\code{\link[=dag_effects]{dag_effects()}} are in standard deviations of the normal variables.
+Effects by the graph are in standard deviations of the normal variables.
+
+A column with one rare value says little about its normal variable. The printout marks the
+probabilities that then mostly reflect the prior.
 
 A factor or text column with three or more values must be an \code{\link[=ordered]{ordered()}} factor.
 }
@@ -39,6 +42,7 @@ estimation. \emph{Annals of Applied Statistics}, 1.
 Other local scores: 
 \code{\link{local_scores}()},
 \code{\link{read_local_scores}()},
+\code{\link{score_auto}()},
 \code{\link{scores}}
 }
 \concept{local scores}

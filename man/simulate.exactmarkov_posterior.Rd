@@ -75,9 +75,12 @@ Other causal graphs:
 \code{\link{dag_effects}()},
 \code{\link{dag_experiments}()},
 \code{\link{dag_impute}()},
+\code{\link{dag_models}()},
 \code{\link{dag_posterior}()},
 \code{\link{dag_query}()},
 \code{\link{dag_random}()},
+\code{\link{dag_stability}()},
+\code{\link{dependent_rows}},
 \code{\link{exactmarkov_graph}},
 \code{\link{missing_values}},
 \code{\link{plot.exactmarkov_comparison}()},
@@ -87,6 +90,7 @@ Other causal graphs:
 \code{\link{priors}},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
+\code{\link{tidy.exactmarkov_hidden_graph}()},
 \code{\link{tidy.exactmarkov_posterior}()}
 }
 \concept{causal graphs}
