@@ -6,9 +6,10 @@
 #   states   for each chain, its state at each power: the sets `parents` and `causes`, or NULL
 #   run      `threads`, `progress`, `memory` and `call`
 #
-# A trace has the numbers of `nodes` and `chains`, the `size` of each, the sweeps between draws in `thin`, and the lists of
-# sets `parents` and `siblings`: those of all nodes in one draw, then those in the next, chain by
-# chain. Nothing reads the clock but to stop, so a run that converges depends on its seed alone.
+# A trace has the numbers of `nodes` and `chains`, the `size` of each chain, the sweeps between
+# draws in `thin`, and the lists of sets `parents` and `siblings`: those of all nodes in one draw,
+# then those in the next, chain by chain. Nothing reads the clock but to stop, so a run that
+# converges depends on its seed alone.
 
 # No chain is judged on fewer sweeps.
 least_hidden_sweeps <- 2048
@@ -121,7 +122,8 @@ run_hidden_epoch <- function(sampler, goal, patience) {
     }
     trace <- extend_hidden_trace(trace, sampler$trace)
     done <- trace$size * trace$thin
-    epoch <- c(hidden_estimates(trace, sampler$target$prior), list(trace = trace, sampler = sampler))
+    epoch <- hidden_estimates(trace, sampler$target$prior)
+    epoch[c("trace", "sampler")] <- list(trace, sampler)
     disagreement <- rhat_shortfall(max(epoch$rhats))
     shortfall <- max(disagreement, (max(epoch$errors) / goal$precision)^2)
     epoch$converged <- shortfall <= 1 && done >= least_hidden_sweeps
@@ -133,7 +135,8 @@ run_hidden_epoch <- function(sampler, goal, patience) {
 }
 
 # Takes `draws` draws from each chain, or fewer if the time runs out. They are in `$trace`.
-advance_hidden <- function(sampler, draws, sweeps_per_draw, first_factor = 1, seconds = time_left()) {
+advance_hidden <- function(sampler, draws, sweeps_per_draw, first_factor = 1,
+                           seconds = time_left()) {
   run <- sampler$run
   plan <- list(
     betas = sampler$betas, first_factor = first_factor, draws = draws,

@@ -35,7 +35,8 @@ hidden_effect_rows <- function(fit, from, to, request, draws, moments) {
   tier <- ifelse(problem$exogenous, 0L, problem$tier)
   earlier <- which(tier < tier[from])
   found <- call_core(cpp_hidden_recipes, draws, length(fit$nodes), list(
-    from = from, to = to, is_direct = request$is_direct, earlier = new_sets(earlier, length(earlier)),
+    from = from, to = to, is_direct = request$is_direct,
+    earlier = new_sets(earlier, length(earlier)),
     has_experiment = length(problem$data$targeted[[from]]) > 0,
     allows_instruments = problem$types[[to]] == "numeric"
   ))
@@ -107,10 +108,11 @@ effect_moments <- function(data) {
   scale <- sqrt(colSums(x^2 * data$counts) / sum(data$counts))
   scale[scale == 0] <- 1
   x <- cbind(1, x / rep(scale, each = nrow(x))) * sqrt(data$counts)
-  is_targeted <- matrix(vapply(data$targeted, function(rows) seq_len(nrow(x)) %in% rows, logical(nrow(x))), nrow(x))
+  is_targeted <- do.call(cbind, lapply(data$targeted, is.element, el = seq_len(nrow(x))))
   regimes <- split(seq_len(nrow(x)), c(is_targeted %*% 2^(seq_along(widths) - 1)))
   list(
-    node = rep(seq_along(widths), widths), is_first = sequence(widths) == 1 & rep(widths, widths) > 1,
+    node = rep(seq_along(widths), widths),
+    is_first = sequence(widths) == 1 & rep(widths, widths) > 1,
     scale = scale, targets = is_targeted[vapply(regimes, `[`, 1L, 1), , drop = FALSE],
     products = lapply(regimes, function(rows) crossprod(x[rows, , drop = FALSE]))
   )

@@ -26,14 +26,15 @@ has_hidden_causes <- function(fit) {
 # For a verb whose answer needs a DAG on the observed variables.
 stop_hidden_fit <- function(call) {
   verb <- rlang::call_name(rlang::frame_call(call) %||% quote(f())) %||% "This function"
+  verb <- sub("[.]exactmarkov_.*", "", verb)
   raise_error("hidden", c(
-    "{.fn {sub('[.]exactmarkov_.*', '', verb)}} does not take a fit with {.code hidden = TRUE}.",
+    "{.fn {verb}} does not take a fit with {.code hidden = TRUE}.",
     x = "It assumes that a DAG on the observed variables tells the whole story.",
     i = "{.help hidden_causes} lists the functions that do."
   ), call)
 }
 
-# The `parents` and `siblings` of `n` draws that are spread evenly over the trace, and their `chain`.
+# The `parents` and `siblings` of `n` draws, spread evenly over the trace, and their `chain`.
 hidden_draws <- function(fit, n) {
   trace <- fit$engine$trace
   places <- ceiling(seq_len(n) * trace$size * trace$chains / n)

@@ -22,7 +22,9 @@ hidden_estimates <- function(trace, prior) {
     feature$std.error <- pmax(feature$std.error, is_open * outer(least, least, pmax))
     feature
   }, found, open_hidden_features(prior)[names(found)])
-  list(features = found, errors = pmax(errors, least), rhats = by_node("rhat"), least_errors = least)
+  list(
+    features = found, errors = pmax(errors, least), rhats = by_node("rhat"), least_errors = least
+  )
 }
 
 # For each kind of feature, those that the constraints leave open.

@@ -16,7 +16,8 @@ hidden_consensus <- function(fit, threshold, n, call) {
     (edges > max(threshold, 0.5) | (is_bare & edges >= confounders))
   for (cell in intersect(order(-edges), which(wanted))) {
     larger <- replace(dag, cell, TRUE)
-    if (length(find_directed_cycle(larger)) == 0 && max(colSums(larger)) <= fit$problem$max_parents) {
+    has_room <- max(colSums(larger)) <= fit$problem$max_parents
+    if (has_room && length(find_directed_cycle(larger)) == 0) {
       dag <- larger
     }
   }
@@ -43,7 +44,8 @@ closest_hidden_draw <- function(fit, n, is_linked) {
     draw <- factor(own$draw, seq_along(draws$chain))
     tapply((cost * is_linked)[own$cell], draw, sum, default = 0)
   }, cells, costs))
-  lapply(cells, function(own) replace(no_edges(fit$nodes), own$cell[own$draw == which.min(loss)], TRUE))
+  best <- which.min(loss)
+  lapply(cells, function(own) replace(no_edges(fit$nodes), own$cell[own$draw == best], TRUE))
 }
 
 # What a graph keeps of its fit. A slope may be confounded, so edges have no signs.
@@ -90,7 +92,7 @@ print.exactmarkov_hidden_graph <- function(x, ..., n = 60) {
 #' @rawNamespace S3method(dagitty::as.dagitty, exactmarkov_hidden_graph, hidden_graph_to_dagitty)
 hidden_graph_to_dagitty <- function(x, ...) {
   check_format_version(x)
-  dag <- graph_to_dagitty(new_graph(x$nodes, x$dag))
+  dag <- unclass(graph_to_dagitty(new_graph(x$nodes, x$dag)))
   quoted <- paste0("\"", gsub("\"", "\\\"", x$nodes, fixed = TRUE), "\"")
   pairs <- graph_edge_ends(x$siblings)
   lines <- paste(quoted[pairs[, 1]], "<->", quoted[pairs[, 2]], recycle0 = TRUE)

@@ -68,7 +68,7 @@ print.exactmarkov_hidden <- function(x, ..., n = 10, node = NULL) {
 print.exactmarkov_hidden_summary <- function(x, ..., n = 25) {
   edges <- check_format_version(x)$edges
   rows <- utils::head(edges, check_row_limit(n))
-  is_open <- pmax(rows$prob_edge, rows$prob_confounded) < 0.9
+  is_open <- pmax(rows$prob_edge, rows$prob_confounded) < 0.9 * rows$probability
   chances <- rows[c("probability", "prob_edge", "prob_reverse", "prob_confounded")]
   table <- rlang::set_names(
     c(list(paste0(rows$from, ", ", rows$to)), lapply(chances, sprintf, fmt = "%.2f")),
@@ -77,7 +77,7 @@ print.exactmarkov_hidden_summary <- function(x, ..., n = 25) {
   table <- c(table, ` ` = list(ifelse(is_open, "*", "")))
   writeLines(c(
     wrap_lines(x$description, exdent = 2), "",
-    cli::pluralize("{nrow(edges)} pair{?s} {?is/are} linked with a probability above {x$threshold}"),
+    cli::pluralize("{nrow(edges)} pair{?s} {?is/are} linked with probability above {x$threshold}"),
     if (nrow(rows) > 0) table_lines(table), more_rows_line(nrow(edges) - nrow(rows)), "",
     wrap_lines(c(
       if (nrow(rows) > 0) {

@@ -76,9 +76,9 @@
 #'   `"adjacency"` or `"confounder"`. `glance()` adds `expected_confounders`, the posterior mean
 #'   number of pairs that share a hidden cause.
 #'
-#'   `tidy()` of a summary has a row per linked pair: `from`, `to`, the `probability` of any link and
-#'   its `std.error`, `prob_edge`, `prob_reverse` and `prob_confounded`. `tidy()` of a consensus has
-#'   `from`, `to`, the `type` (`"->"` or `"<->"`) and its `probability`.
+#'   `tidy()` of a summary has a row per linked pair: `from`, `to`, the `probability` of any link
+#'   and its `std.error`, `prob_edge`, `prob_reverse` and `prob_confounded`. `tidy()` of a consensus
+#'   has `from`, `to`, the `type` (`"->"` or `"<->"`) and its `probability`.
 #' @family causal graphs
 #' @examples
 #' set.seed(1)
@@ -130,7 +130,8 @@ hidden_posterior <- function(plan, prior, goal, run) {
 }
 
 stop_with_hidden <- function(what, advice, call) {
-  raise_error("hidden", c(paste0("{.code hidden = TRUE} does not take ", what, "."), i = advice), call)
+  headline <- paste0("{.code hidden = TRUE} does not take ", what, ".")
+  raise_error("hidden", c(headline, i = advice), call)
 }
 
 check_hidden_request <- function(data, method, algorithm, call) {
@@ -162,7 +163,7 @@ check_hidden_plan <- function(plan, call) {
     stop_with_hidden("this score on mixed columns", "Use {.fn score_mixed} or the default.", call)
   }
   if (identical(plan$score$parameters$directions, "shape")) {
-    stop_with_hidden("{.code directions = \"shape\"}", "A hidden cause has no shape to compare.", call)
+    stop_with_hidden("{.code directions = \"shape\"}", "Use the default score.", call)
   }
 }
 
@@ -176,8 +177,8 @@ plain_score_note <- function(has_structure) {
     ))
   }
   paste0(
-    "With hidden causes the score keeps its transformations, ratings and tables, but has no curves, ",
-    "interactions or uneven spread", if (has_structure) ", although these data show some", "."
+    "With hidden causes the score keeps its transformations, ratings and tables, but has no ",
+    "curves, interactions or uneven spread", if (has_structure) ", although these data show some", "."
   )
 }
 

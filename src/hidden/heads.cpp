@@ -20,6 +20,14 @@ constexpr std::size_t kLeastRiskyHead = 3;
 // the scale of Kass and Raftery (1995).
 constexpr double kTolerated = 3;
 
+// What a graph pays for each dependence that it allows beyond its number of links. It is more than
+// the prior charges for a typical edge, so that no graph gains by leaving its edges implicit.
+constexpr double kImpliedLinkCost = 3;
+
+NodeSet family_of(const MixedGraph& graph, NodeSet nodes) {
+  return nodes | union_over(graph.parents, nodes);
+}
+
 }  // namespace
 
 std::uint64_t district_key(const MixedGraph& graph, NodeSet district) {
@@ -53,22 +61,46 @@ double DistrictScores::operator()(const MixedGraph& graph, NodeSet district, std
 }
 
 double DistrictScores::compute(const MixedGraph& graph, NodeSet district) {
-  if (!list_blocks(graph, district)) return kImpossible;
+  blocks_.clear();
+  terms_ = 0;
+  if (!add_districts(graph, district, 0)) return kImpossible;
+  double sum = -kImpliedLinkCost * implied_links(graph, district);
+  if (!share_blocks(graph, district)) return kImpossible;
   const bool is_risky = std::any_of(blocks_.begin(), blocks_.end(), [](const Block& block) {
     return size_of(block.head) >= kLeastRiskyHead;
   });
-  double sum = 0;
   for (const Block& block : blocks_) {
-    const NodeSet tail = (block.members | union_over(graph.parents, block.members)) & ~block.head;
+    const NodeSet tail = family_of(graph, block.members) & ~block.head;
     sum += interaction(block.head, tail, block.regimes);
     if (is_risky) sum -= std::max(refutation(graph, district, block) - kTolerated, 0.0);
   }
   return std::isfinite(sum) ? sum : kImpossible;
 }
 
-// Each block is listed once, with all the regimes that share it.
-bool DistrictScores::list_blocks(const MixedGraph& graph, NodeSet district) {
+// How many more pairs the blocks leave inseparable than the district has edges and sibling pairs.
+// A pair is inseparable if it is a head, or if one node is a head and the other is in its tail.
+double DistrictScores::implied_links(const MixedGraph& graph, NodeSet district) const {
+  double excess = 0;
+  for (const Block& block : blocks_) {
+    const std::size_t size = size_of(block.head);
+    if (size == 1) excess += static_cast<double>(size_of(family_of(graph, block.members)) - 1);
+    if (size == 2) ++excess;
+  }
+  for (const std::size_t node : Members(district)) {
+    excess -=
+        static_cast<double>(2 * size_of(graph.parents[node]) + size_of(graph.siblings[node])) / 2;
+  }
+  return std::max(excess, 0.0);
+}
+
+// Replaces the blocks of the whole district by those of the regimes. Each is listed once, with all
+// the regimes that share it.
+bool DistrictScores::share_blocks(const MixedGraph& graph, NodeSet district) {
   const std::vector<NodeSet>& targets = families_.targets();
+  if (targets.size() == 1 && (targets[0] & district) == 0) {
+    for (Block& block : blocks_) block.regimes = 1;
+    return true;
+  }
   blocks_.clear();
   RegimeSet done = 0;
   for (std::size_t regime = 0; regime < targets.size(); ++regime) {
@@ -139,8 +171,8 @@ double DistrictScores::interaction(NodeSet head, NodeSet tail, RegimeSet regimes
 // the block and its parents, a node of the head owes nothing to the rest of the largest ancestral
 // set in which the block is a district.
 double DistrictScores::refutation(const MixedGraph& graph, NodeSet district, const Block& block) {
-  const NodeSet near = district | union_over(graph.parents, district);
-  const NodeSet own = block.members | union_over(graph.parents, block.members);
+  const NodeSet near = family_of(graph, district);
+  const NodeSet own = family_of(graph, block.members);
   const NodeSet barred = block.head | (union_over(graph.siblings, block.members) & ~block.members);
   const NodeSet rest = near & ~own & ~meeting(graph.ancestors, barred, near);
   if (rest == 0) return 0;

@@ -39,7 +39,8 @@ class DistrictScores {
   };
 
   double compute(const MixedGraph& graph, NodeSet district);
-  bool list_blocks(const MixedGraph& graph, NodeSet district);
+  double implied_links(const MixedGraph& graph, NodeSet district) const;
+  bool share_blocks(const MixedGraph& graph, NodeSet district);
   void merge_blocks();
   bool add_districts(const MixedGraph& graph, NodeSet nodes, NodeSet kept);
   bool add_blocks(const MixedGraph& graph, NodeSet members, NodeSet kept);
