@@ -11,7 +11,7 @@ test_that("random constraints remove exactly the sets that break them, and chang
   )
   for (case in cases) {
     data <- score_test_data(1000, case[[2]])
-    whole <- local_scores(data, case[[1]])
+    whole <- local_scores(data, case[[1]], max_parents = Inf)
     rows <- tidy(whole)
     for (trial in 1:8) {
       rank <- sample(6)

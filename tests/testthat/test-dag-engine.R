@@ -1,7 +1,7 @@
 test_that("a fit, its scores, its draws and its best DAG from format 1 work with every verb", {
   old <- function(name) readRDS(test_path("fixtures", "format-1", paste0(name, ".rds")))
   then <- old("posterior")
-  now <- dag_posterior(swiss[then$nodes])
+  now <- dag_posterior(swiss[then$nodes], score_bge())
   seeded <- function(verb, ...) function(fit) withr::with_seed(1, verb(fit, ...))
   # The signs of edges come from the data, which format 1 does not hold.
   unsigned <- function(verb) function(fit) replace(verb(fit), "signs", NULL)
@@ -14,8 +14,8 @@ test_that("a fit, its scores, its draws and its best DAG from format 1 work with
   for (verb in verbs) expect_equal(verb(then), verb(now))
   expect_equal(glance(old("best")), glance(dag_best(now)))
   expect_equal(sum(as.array(old("draws"))), nrow(tidy(old("draws"))))
-  limited <- function(x) tidy(local_scores(x, max_parents = 1, exogenous = "Education"))
-  expect_equal(limited(old("local_scores")), limited(swiss[then$nodes]))
+  limited <- function(...) tidy(local_scores(..., max_parents = 1, exogenous = "Education"))
+  expect_equal(limited(old("local_scores")), limited(swiss[then$nodes], score_bge()))
 })
 
 test_that("an exact fit has no Monte Carlo error, and keeps its data once", {
@@ -45,7 +45,7 @@ test_that("draws, constraints, priors and score files hold a thousand nodes", {
   odds <- prior_edges(data.frame(from = "v1000", to = "v998", odds = 3), others = 2)
   expect_equal(family_log_weights(kept, odds)[[998]], log(6) - 1)
   write_local_scores(kept, path)
-  expect_equal(tidy(suppressWarnings(read_local_scores(path))), tidy(kept))
+  expect_equal(tidy(read_local_scores(path, incomplete = TRUE)), tidy(kept))
 
   draws <- new_draws(nodes, lapply(scores$sets, sets_at, c(1, 2, 3, 3)), chain = c(1L, 1L, 2L, 2L))
   expect_equal(tabulate(tidy(draws)$draw), c(0, 1000, 2000, 2000))

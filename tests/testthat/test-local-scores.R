@@ -66,8 +66,8 @@ test_that("counts stand for repeated rows", {
     )
   }
   expect_same_scores(
-    local_scores(cbind(trees, times = 1:31), counts = "times"),
-    local_scores(trees[rep(1:31, 1:31), ])
+    local_scores(cbind(trees, times = 1:31), score_bge(), counts = "times"),
+    local_scores(trees[rep(1:31, 1:31), ], score_bge())
   )
 })
 
@@ -85,7 +85,7 @@ test_that("a row is left out of its targets' own scores", {
 
 test_that("BGe standardises once, on all rows", {
   target <- rep(c("Girth", NA, "Volume"), c(10, 11, 10))
-  scores <- local_scores(trees, interventions = target)
+  scores <- local_scores(trees, score_bge(), interventions = target)
   rows <- function(node) !target %in% node
   expect_scores_match(scores, oracle_bge, as.data.frame(scale(trees)), rows = rows)
   expect_identical(scores$targets, list(character(), "Girth", "Volume"))
@@ -129,7 +129,7 @@ test_that("a variable that varies only where it is set is handled", {
     class = "exactmarkov_error_collinear"
   )
   data$dose <- factor(rep(c("low", "mid", "set"), c(8, 12, 20)))
-  scores <- local_scores(data, interventions = target)
+  scores <- local_scores(data, score_mixed(), interventions = target)
   expect_scores_match(scores, oracle_mixed, data, rows = function(node) !target %in% node)
 })
 
@@ -179,8 +179,10 @@ test_that("too many columns, parent sets, observations or levels are refused", {
   limit <- "exactmarkov_error_limit"
   data <- matrix(rnorm(540), 10)
   expect_error(local_scores(matrix(rnorm(3003), 3)), "1001 variables.*1000", class = limit)
-  expect_error(local_scores(data[, 1:30], max_parents = Inf), "386.5 GB.*= 9", class = limit)
-  expect_error(local_scores(swiss, memory = 1000), "192 parent sets.*= 1", class = limit)
+  expect_error(
+    local_scores(data[, 1:30], score_bge(), max_parents = Inf), "386.5 GB.*= 9", class = limit
+  )
+  expect_error(local_scores(swiss, score_bge(), memory = 1000), "192 parent.*= 1", class = limit)
   huge <- data.frame(a = c("x", "y"), n = 2^30)
   expect_error(local_scores(huge, counts = "n"), "2,147,483,648", class = limit)
   wide <- data.frame(x = rnorm(1500), f = factor(rep(1:501, length.out = 1500)))

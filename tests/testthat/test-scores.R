@@ -19,7 +19,7 @@ test_that("BGe matches its definition, standardised or not", {
   set.seed(2)
   for (n in c(4, 300)) {
     data <- score_test_data(n, rep(0, 5))
-    expect_scores_match(local_scores(data), oracle_bge, as.data.frame(scale(data)))
+    expect_scores_match(local_scores(data, score_bge()), oracle_bge, as.data.frame(scale(data)))
     expect_scores_match(local_scores(data, score_bge(0.3, 11, FALSE)), oracle_bge, data, 0.3, 11)
   }
 })
@@ -78,7 +78,8 @@ test_that("reversing a covered edge changes no total", {
   mixed <- score_test_data(400, c(0, 3, 0, 2))
   cases <- list(
     local_scores(score_test_data(60, rep(0, 4))), local_scores(score_test_data(60, c(2, 4, 3, 2))),
-    local_scores(mixed), local_scores(mixed, score_bic()), local_scores(mixed, score_kang()),
+    local_scores(score_test_data(60, rep(0, 4)), score_bge()), local_scores(mixed, score_mixed()),
+    local_scores(mixed, score_bic()), local_scores(mixed, score_kang()),
     local_scores(mixed, score_bic("unbiased"))
   )
   for (scores in cases) {
@@ -117,10 +118,11 @@ test_that("small or exactly fitted configurations get weight 0", {
   expect_scores_match(scores, oracle_bic, data)
 })
 
-test_that("the default score follows the columns", {
-  expect_match(glance(local_scores(trees))$score, "BGe (alpha_mu = 1, alpha_w = 5,", fixed = TRUE)
-  expect_identical(glance(local_scores(Titanic))$score, "BDeu (iss = 1)")
-  expect_identical(glance(local_scores(iris))$score, format(score_mixed()))
+test_that("a score prints with its parameters", {
+  expect_match(
+    glance(local_scores(trees, score_bge()))$score, "BGe (alpha_mu = 1, alpha_w = 5,", fixed = TRUE
+  )
+  expect_identical(glance(local_scores(trees))$score, "chosen by the data (directions = class)")
   expect_output(print(score_bic()), "Score: BIC (variance = mle)", fixed = TRUE)
 })
 
@@ -129,7 +131,7 @@ test_that("a score refuses options and columns that it cannot take", {
   expect_error(score_bdeu(0), "iss", class = bad)
   expect_error(score_bge(alpha_mu = -1), "alpha_mu", class = bad)
   expect_error(score_bge(standardize = NA), "standardize", class = bad)
-  expect_error(score_bic("ml"), "unbiased", class = bad)
+  expect_error(score_bic("ml"), "must be one of.*unbiased")
   expect_error(local_scores(swiss, score_bge(alpha_w = 7)), "alpha_w.*above 7", class = bad)
   expect_error(local_scores(swiss, "bge"), "score_bge", class = bad)
   expect_error(local_scores(swiss, score_bge), "a function", class = bad)

@@ -27,7 +27,7 @@ test_that("a fit from format 1 works with the verbs that came later", {
   set.seed(1)
   results <- saved_results()
   old <- results$posterior
-  new <- dag_posterior(swiss[old$nodes])
+  new <- dag_posterior(swiss[old$nodes], score_bge())
   effects <- function(fit, ...) withr::with_seed(1, dag_effects(fit, n = 100, ...))$estimate
   expect_equal(effects(old, data = swiss[old$nodes]), effects(new))
   expect_equal(tidy(dag_consensus(old)), tidy(dag_consensus(new)))
