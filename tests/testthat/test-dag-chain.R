@@ -45,6 +45,7 @@ test_that("every verb of a sampled fit agrees with the exact one", {
 test_that("a printed standard error is 0 only where it is", {
   rows <- tidy(dag_posterior(trees, score_bge()))[1:3, ]
   rows$std.error <- c(1e-4, 0, 0.0123)
+  rows$is_prior <- FALSE
   errors <- sub(".*[(](.*)[)].*", "\\1", feature_lines("Features", rows, 3, 0)[3:5])
   expect_identical(errors, c("0.001", "0.000", "0.012"))
 })
