@@ -36,8 +36,8 @@ const std::string& Parameters::text(const std::string& name) const { return entr
 
 SharedScore score_named(const std::string& name, const Parameters& parameters) {
   const std::map<std::string, SharedScore (*)(const Parameters&)> scores{
-      {"auto", auto_score}, {"bdeu", bdeu_score}, {"bge", bge_score},     {"bic", bic_score},
-      {"kang", kang_score}, {"mixed", mixed_score},
+      {"auto", auto_score}, {"bdeu", bdeu_score}, {"bge", bge_score},
+      {"bic", bic_score},   {"kang", kang_score}, {"mixed", mixed_score},
   };
   return entry(scores, name)(parameters);
 }
