@@ -71,7 +71,8 @@ most_hidden_draws <- function(n, goal, run) {
   floor(min(affordable, max(least_hidden_sweeps, wanted)))
 }
 
-# Chains start apart: each state is cooled on its own.
+# Chains start apart: each state is cooled on its own. It is cooled as a DAG, since a hot graph has
+# large hidden causes, which would freeze in place of the edges of a dense part.
 warm_up_hidden <- function(target, chains, run) {
   betas <- first_least_beta^seq(0, 1, length.out = 4)
   sampler <- list(
@@ -79,7 +80,9 @@ warm_up_hidden <- function(target, chains, run) {
     run = run
   )
   factor <- min(1, first_rows / sum(target$scoring$counts))
+  sampler$target$prior$by_children[] <- -Inf
   sampler <- advance_hidden(sampler, 1, least_hidden_sweeps / 2, first_factor = factor)
+  sampler$target <- target
   fit_hidden_ladder(sampler, min(betas), least_hidden_sweeps / 8)
 }
 
