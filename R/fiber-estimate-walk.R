@@ -108,8 +108,8 @@ estimate_scale <- function(null) {
   sqrt(2 * stats::var(c(null)) + unit * max(abs(mean(null)), unit))
 }
 
-# A tuned pilot whose draws straddle the data. The tilt moves by Newton's method, in which the variance
-# is not let fall below a quarter of the restraint's, since a short pilot understates it.
+# A tuned pilot whose draws straddle the data. The tilt moves by Newton's method, in which the
+# variance is at least a quarter of the restraint's, since a short pilot understates it.
 estimate_centre <- function(walker) {
   pilot <- tilts_tune(walker, tilts_run_pilot(walker, 0))
   for (attempt in seq_len(estimate_max_centring)) {

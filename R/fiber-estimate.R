@@ -17,8 +17,8 @@
 #' | `"same[group]"` | `model_beta()` | the odds ratio of a tie, within a group against between |
 #' | `"triangles"` | `model_beta()` | the odds ratio of a tie, for each triangle that it closes |
 #'
-#' Several statistics, or the elements of a vector, each join the model alone. The estimate, interval
-#' and p-value are defined as for [fiber_glm()].
+#' Several statistics, or the elements of a vector, each join the model alone. The estimate,
+#' interval and p-value are defined as for [fiber_glm()].
 #'
 #' # Methods
 #'
@@ -153,7 +153,9 @@ estimate_grid <- function(problem, row) {
   if (as.double(design$rows) * length(cells) > estimate_max_entries) {
     return(NULL)
   }
-  margins <- lapply(problem$spec$margins, table_margin_index, cells = cells, dim = problem$shape$dim)
+  margins <- lapply(problem$spec$margins, function(variables) {
+    table_margin_index(cells, problem$shape$dim, variables)
+  })
   stratum <- margins[[which.max(vapply(margins, max, 1))]]
   sums <- t(table_dense(design))
   sums <- sums[, colSums(sums != sums[match(stratum, stratum), , drop = FALSE]) > 0, drop = FALSE]

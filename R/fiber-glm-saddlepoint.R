@@ -62,7 +62,7 @@ glm_approximable_part <- function(fiber) {
 glm_likelihood <- function(fiber, control) {
   function(coefficients) {
     check_time_limit(control$call)
-    found <- run_core(cpp_glm_likelihood, fiber, coefficients, call = control$call)
+    found <- call_core(cpp_glm_likelihood, fiber, coefficients, call = control$call)
     dim(found$information) <- rep(length(coefficients), 2)
     c(found, list(coefficients = coefficients))
   }

@@ -1,7 +1,7 @@
 # Builds the weights under which a walk reaches a far tail; R/fiber-tiny.R then measures the tail.
 #
-# A point's *height* is its statistic, with the sign that makes the tail an upper one. Its *depth* is
-# minus the log of the probability of a height at least its own. A walk that weights each point by
+# A point's *height* is its statistic, with the sign that makes the tail an upper one. Its *depth*
+# is minus the log of the probability of a height at least its own. A walk that weights a point by
 # exp(depth) spends about as long at every depth, so it travels between the bulk and the tail.
 #
 # Depths are not known in advance. A *ladder* lists rising `heights`, its *rungs*, with rough
@@ -9,7 +9,7 @@
 # how often they rise above it gives the depths of the next rungs. A *crossing* is one passage of a
 # chain between two rungs.
 #
-# The ladder of R/fiber-tilts.R serves the other case, in which chains start at the data and need not
+# The ladder of R/fiber-tilts.R serves the other case, where chains start at the data and need not
 # return to the bulk. It cannot take infinite statistics, or tails with several branches.
 
 fiber_ladder <- list(
@@ -59,7 +59,7 @@ fiber_cut_ladder <- function(ladder, height) {
   )
 }
 
-# Extends the ladder, a stage at a time, until it reaches the height `target` or a walk over it would
+# Extends the ladder, a stage at a time, until it reaches `target` or a walk over it would
 # cost too much. `heights` are those of plain draws, and `run` is as in R/fiber-tiny.R. It gains the
 # `ladder` and its `resistance`. The walk diffuses, so a crossing of the whole ladder takes about
 # its depth times its resistance in steps, and each stage adds its own part of the resistance.

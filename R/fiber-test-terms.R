@@ -113,7 +113,7 @@ logLik.fiber_test <- function(object, ...) {
   fit <- object$fit
   if (!inherits(fit, "fitted_table") || terms_is_restricted(object)) {
     raise_error("model", c(
-      "A likelihood is given only for tables, with no bounds and with the model's own distribution.",
+      "A likelihood is given only for tables, with no bounds and the usual distribution.",
       i = "To compare two models, test the smaller with the larger as {.arg against}."
     ), current_env())
   }
@@ -127,8 +127,8 @@ logLik.fiber_test <- function(object, ...) {
 confint.fiber_test <- function(object, parm, level = 0.95, ...) {
   raise_error("model", c(
     "A test has no confidence interval, since it conditions the model's parameters away.",
-    i = "For the strength of a statistic, call {.fn fiber_estimate} as you called {.fn fiber_test}.",
-    i = "For one of the model's own parameters, use {.fn fiber_glm} with {.code family = poisson()}."
+    i = "For the strength of a statistic, call {.fn fiber_estimate} with the same arguments.",
+    i = "For a parameter of the model, use {.fn fiber_glm} with {.code family = poisson()}."
   ), current_env())
 }
 
@@ -141,9 +141,7 @@ terms_kept_options <- function(test, given, call) {
   names <- if (anyNA(names) && all(is_built_in)) test$results$measure else names
   lacking <- setdiff(c("statistic"[anyNA(names)], "against"[test$fit$is_nested]), given)
   if (length(lacking) > 0) {
-    raise_error("argument", "The test does not keep its {.arg {lacking}}, so pass {?it/them} again.",
-      call
-    )
+    raise_error("argument", "Pass {.arg {lacking}} again, which the test does not keep.", call)
   }
   if ("statistic" %in% given || (!test$fit$is_nested && "against" %in% given)) {
     return(list())

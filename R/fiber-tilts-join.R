@@ -76,7 +76,7 @@ tilts_pilot_law <- function(pilots, walker) {
 }
 
 # Each bin's mean `gap`, and its `counts` in a column for each of the `chains`. No bin mixes signs.
-# Each distinct gap has a bin if there are few, and otherwise the bins hold about equally many draws.
+# Each distinct gap has a bin if there are few, and otherwise the bins hold about equal counts.
 tilts_bins <- function(gaps, rungs, chains) {
   most <- tilts_bins_per_rung * rungs
   distinct <- sort(unique(c(gaps)))

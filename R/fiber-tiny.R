@@ -12,7 +12,7 @@ fiber_tail_draws <- fiber_tail_chains * fiber_ladder$draws
 fiber_tail_costs <- list(statistic = 5e6, call = 1000, number = 20, rebuild = 10)
 
 # When the data are out of reach, the bound is the tail at a third of the depth that was reached, or
-# at the `usual` depth if that is more. One at less than the `least` adds nothing to the plain draws.
+# at the `usual` depth if that is more. One short of the `least` adds nothing to plain draws.
 fiber_bound_depths <- list(least = 5, usual = 20)
 
 # The crossings of the ladder, by all chains, that are enough to estimate its depths afresh; and

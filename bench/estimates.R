@@ -17,7 +17,7 @@ effects <- list(
   triangles = list(truth = 0.2, statistic = "triangles", term = "triangle")
 )
 
-# An adjacency matrix with node effects and about five ties to a node, by Gibbs sampling of its ties.
+# An adjacency matrix with node effects and about five ties to a node, by Gibbs sampling.
 # Only reciprocity is directed. Ties that share no node are independent, and are drawn together.
 simulate_network <- function(nodes, effect) {
   group <- rep_len(1:2, nodes)
@@ -129,9 +129,10 @@ celegans_figure <- function(paths) {
 
 rochdale_figure <- function() {
   set.seed(1)
-  test <- fiber_test(vcd::Rochdale, ~ .^2, draws = 1000, relative_precision = NULL)
-  taken <- seconds(rows <- drop1(test))
-  figure("drop1() of Rochdale's 28 interactions", taken, "s", sprintf(
+  # Only its model is used, so it need not converge.
+  test <- suppressWarnings(fiber_test(vcd::Rochdale, ~ .^2, draws = 100))
+  taken <- seconds(rows <- drop1(test, draws = 4000))
+  figure("drop1() of Rochdale's 28 interactions, with 4,000 draws each", taken, "s", sprintf(
     "%d converged; the largest error is %.2g", sum(rows$converged), max(rows$p.std.error)
   ), at_most = 60)
 }

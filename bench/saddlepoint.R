@@ -33,10 +33,11 @@ saddlepoint_error_figure <- function(work, near, exact) {
   limits <- function(rows) c(rows$conf.low, rows$conf.high)
   errors <- abs(limits(near) - limits(exact)) / abs(limits(exact) - exact$estimate)
   is_finite <- is.finite(limits(near)) & is.finite(limits(exact))
-  figure(paste("Median error of a limit:", work), 100 * stats::median(errors[is_finite]), "%", sprintf(
+  errors <- errors[is_finite]
+  figure(paste("Median error of a limit:", work), 100 * stats::median(errors), "%", sprintf(
     "95%% are within %.2g%%, and all within %.2g%%; %d of %d limits are finite by one method only",
-    100 * stats::quantile(errors[is_finite], 0.95), 100 * max(errors[is_finite]),
-    sum(is.finite(limits(near)) != is.finite(limits(exact))), length(errors)
+    100 * stats::quantile(errors, 0.95), 100 * max(errors),
+    sum(is.finite(limits(near)) != is.finite(limits(exact))), length(is_finite)
   ))
 }
 
@@ -66,12 +67,14 @@ saddlepoint_figures <- function(runs) {
 choice_figures <- function() {
   timed <- function(work, ...) {
     taken <- seconds(rows <- tidy(fiber_glm(..., threads = 1)))
-    figure(work, taken, "s", paste(table(rows$method), "by", names(table(rows$method)), collapse = ", "))
+    methods <- table(rows$method)
+    figure(work, taken, "s", toString(paste(methods, "by", names(methods))))
   }
   set.seed(1)
   large <- data.frame(a = 0:1, z = rep(0:2, each = 2), y = stats::rbinom(6, 16667, 0.3))
+  weights <- low ~ smoke + ht + ui + factor(race) + lwt + age
   rbind(
-    timed("birthwt with age and weight", low ~ smoke + ht + ui + factor(race) + lwt + age, MASS::birthwt),
+    timed("birthwt with age and weight", weights, MASS::birthwt),
     timed("100,000 rows in six patterns", cbind(y, 16667 - y) ~ a + z, large)
   )
 }

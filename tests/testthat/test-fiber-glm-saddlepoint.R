@@ -32,9 +32,8 @@ test_that("the likelihood is that of conditional logistic regression", {
   skip_if_not_installed("survival")
   strata <- survival::strata
   x <- transform(infert, set = pooled.stratum)
-  want <- survival::coxph(survival::Surv(rep(1, 248), case) ~ induced + spontaneous + strata(set), x,
-    method = "exact"
-  )
+  formula <- survival::Surv(rep(1, 248), case) ~ induced + spontaneous + strata(set)
+  want <- survival::coxph(formula, x, method = "exact")
   model <- fiber_glm(case ~ induced + spontaneous, x, strata = "set")$model
   fiber <- glm_fiber(glm_grid(model$patterns), "spontaneous")
   fit <- glm_maximise(glm_likelihood(fiber, list()), c(0, 0), 1:2)

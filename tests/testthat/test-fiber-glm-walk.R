@@ -78,7 +78,8 @@ test_that("a recursion that outgrows its memory gives way to the walk, whatever 
 })
 
 test_that("time_limit returns what has been found with a warning, or stops if that is nothing", {
-  expect_error(fiber_glm(am ~ vs, mtcars, time_limit = 1e-6), class = "exactmarkov_error_time_limit")
+  stopped <- "exactmarkov_error_time_limit"
+  expect_error(fiber_glm(am ~ vs, mtcars, time_limit = 1e-6), class = stopped)
   set.seed(7)
   fit <- fiber_glm(am ~ vs, mtcars)
   control <- glm_control(fit$settings, NULL, 1, FALSE, NULL)

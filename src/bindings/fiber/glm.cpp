@@ -71,14 +71,12 @@ Rcpp::List cpp_glm_law(const Rcpp::List& fiber, double work, double memory,
                             Rcpp::Named("log_weight") = law.log_weights);
 }
 
+// It is called hundreds of times and is nearly always brief, so R watches between the calls.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_glm_likelihood(const Rcpp::List& fiber, const std::vector<double>& coefficients,
-                              const Rcpp::List& session) {
+Rcpp::List cpp_glm_likelihood(const Rcpp::List& fiber, const std::vector<double>& coefficients) {
   const glm::Patterns patterns = as_patterns(fiber);
   require_intact(coefficients.size() == patterns[0].nuisance.size() + patterns[0].targets.size());
-  const glm::Likelihood found = exactmarkov::run_watched(session, [&](const auto& workers) {
-    return glm::likelihood(patterns, coefficients, workers.monitor);
-  });
+  const glm::Likelihood found = glm::likelihood(patterns, coefficients);
   return Rcpp::List::create(
       Rcpp::Named("value") = found.value, Rcpp::Named("score") = found.score,
       Rcpp::Named("information") = found.information,

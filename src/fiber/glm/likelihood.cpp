@@ -176,13 +176,11 @@ void add_stratum(const std::vector<Row>& rows, Likelihood& sum) {
 
 }  // namespace
 
-Likelihood likelihood(const Patterns& patterns, const std::vector<double>& coefficients,
-                      const Monitor& monitor) {
+Likelihood likelihood(const Patterns& patterns, const std::vector<double>& coefficients) {
   const std::size_t width = coefficients.size();
   Likelihood sum{0, Reals(width), Reals(width * width), 0};
   const std::vector<std::size_t> starts = stratum_starts(patterns);
   for (std::size_t stratum = 0; stratum + 1 < starts.size(); ++stratum) {
-    monitor.check();
     std::vector<Row> rows;
     for (std::size_t i = starts[stratum]; i < starts[stratum + 1]; ++i) {
       const Pattern& pattern = patterns[i];

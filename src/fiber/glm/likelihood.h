@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "fiber/glm/patterns.h"
-#include "support/monitor.h"
 
 namespace exactmarkov::glm {
 
@@ -20,7 +19,6 @@ struct Likelihood {
   double log_intercept_information = 0;
 };
 
-Likelihood likelihood(const Patterns& patterns, const std::vector<double>& coefficients,
-                      const Monitor& monitor);
+Likelihood likelihood(const Patterns& patterns, const std::vector<double>& coefficients);
 
 }  // namespace exactmarkov::glm
