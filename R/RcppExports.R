@@ -225,8 +225,8 @@ cpp_glm_law <- function(fiber, work, memory, session) {
     .Call(`_exactmarkov_cpp_glm_law`, fiber, work, memory, session)
 }
 
-cpp_glm_likelihood <- function(fiber, coefficients, session) {
-    .Call(`_exactmarkov_cpp_glm_likelihood`, fiber, coefficients, session)
+cpp_glm_likelihood <- function(fiber, coefficients) {
+    .Call(`_exactmarkov_cpp_glm_likelihood`, fiber, coefficients)
 }
 
 cpp_glm_walker <- function(fiber, variances, session) {

@@ -707,14 +707,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_glm_likelihood
-Rcpp::List cpp_glm_likelihood(const Rcpp::List& fiber, const std::vector<double>& coefficients, const Rcpp::List& session);
-RcppExport SEXP _exactmarkov_cpp_glm_likelihood(SEXP fiberSEXP, SEXP coefficientsSEXP, SEXP sessionSEXP) {
+Rcpp::List cpp_glm_likelihood(const Rcpp::List& fiber, const std::vector<double>& coefficients);
+RcppExport SEXP _exactmarkov_cpp_glm_likelihood(SEXP fiberSEXP, SEXP coefficientsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type fiber(fiberSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type coefficients(coefficientsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_glm_likelihood(fiber, coefficients, session));
+    rcpp_result_gen = Rcpp::wrap(cpp_glm_likelihood(fiber, coefficients));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1138,7 +1137,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_fiber_step_down", (DL_FUNC) &_exactmarkov_cpp_fiber_step_down, 5},
     {"_exactmarkov_cpp_fiber_frame", (DL_FUNC) &_exactmarkov_cpp_fiber_frame, 2},
     {"_exactmarkov_cpp_glm_law", (DL_FUNC) &_exactmarkov_cpp_glm_law, 4},
-    {"_exactmarkov_cpp_glm_likelihood", (DL_FUNC) &_exactmarkov_cpp_glm_likelihood, 3},
+    {"_exactmarkov_cpp_glm_likelihood", (DL_FUNC) &_exactmarkov_cpp_glm_likelihood, 2},
     {"_exactmarkov_cpp_glm_walker", (DL_FUNC) &_exactmarkov_cpp_glm_walker, 3},
     {"_exactmarkov_cpp_glm_walk", (DL_FUNC) &_exactmarkov_cpp_glm_walk, 7},
     {"_exactmarkov_cpp_network_catalogue", (DL_FUNC) &_exactmarkov_cpp_network_catalogue, 0},
