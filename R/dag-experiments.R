@@ -23,7 +23,8 @@
 #'   `std.error` and `edges.error`.
 #' @references
 #' Hauser, A. and Bühlmann, P. (2012). Characterization and greedy learning of interventional
-#' Markov equivalence classes of directed acyclic graphs. *Journal of Machine Learning Research*, 13.
+#' Markov equivalence classes of directed acyclic graphs. *Journal of Machine Learning Research*,
+#' 13.
 #'
 #' Tong, S. and Koller, D. (2001). Active learning for structure in Bayesian networks. *IJCAI*.
 #' @family causal graphs

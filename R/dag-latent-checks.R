@@ -90,11 +90,11 @@ warn_of_unseen_pairs <- function(plan) {
   seen <- vapply(plan$data$columns[incomplete], Negate(is.na), logical(length(plan$data$counts)))
   may_join <- (plan$allowed | t(plan$allowed))[incomplete, incomplete, drop = FALSE]
   pairs <- which(crossprod(seen) == 0 & may_join & upper.tri(may_join), arr.ind = TRUE)
-  ends <- names(incomplete)
-  if (nrow(pairs) > 0) {
+  labels <- sprintf("%s and %s", names(incomplete)[pairs[, 1]], names(incomplete)[pairs[, 2]])
+  if (length(labels) > 0) {
     raise_warning("unseen_pair", c(
       "{nrow(pairs)} pair{?s} of columns {?is/are} never observed in the same row:
-       {toString(paste(ends[pairs[, 1]], 'and', ends[pairs[, 2]]), width = 200)}.",
+       {toString(labels, width = 200)}.",
       i = "Any edge between such columns rests on the prior and the other columns alone."
     ))
   }

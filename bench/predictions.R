@@ -128,7 +128,7 @@ rare_query <- function() {
   figure("A query on alarm to an error of 0.005, over cpquery()'s time on one DAG", ours / theirs,
     "times", at_most = 1,
     detail = sprintf(
-      "chance %.1e; %.2f s with an error of %.4f, against %.2f s by likelihood weighting",
+      "chance %.1e; %.2f s with an error of %.1e, against %.2f s by likelihood weighting",
       exp(chances[best]), ours, max(answer$std.error), theirs
     )
   )

@@ -61,7 +61,8 @@ dag_experiments(dag_posterior(dag_simulate(chain, 500)))
 }
 \references{
 Hauser, A. and Bühlmann, P. (2012). Characterization and greedy learning of interventional
-Markov equivalence classes of directed acyclic graphs. \emph{Journal of Machine Learning Research}, 13.
+Markov equivalence classes of directed acyclic graphs. \emph{Journal of Machine Learning Research},
+13.
 
 Tong, S. and Koller, D. (2001). Active learning for structure in Bayesian networks. \emph{IJCAI}.
 }
