@@ -83,7 +83,12 @@ Solution solve(const Scene& scene, const Part& part) {
     solution.log_mass.resize(scene.evidence.rows);
     std::vector<double> logs(scene.evidence.rows);
     for (const Node node : part.factors) {
-      scene[node].log_density(scene.frame(), logs.data());
+      // A line is evaluated a column at a time, which is much quicker than a general form.
+      if (std::optional<Solution> line = solve_gaussian(scene, {{}, {node}, std::nullopt})) {
+        logs = std::move(line->log_mass);
+      } else {
+        scene[node].log_density(scene.frame(), logs.data());
+      }
       for (std::size_t i = 0; i < logs.size(); ++i) solution.log_mass[i] += logs[i];
     }
     return solution;
