@@ -66,7 +66,8 @@ predict.exactmarkov_posterior <- function(object, newdata = NULL, node = NULL, .
   fit <- check_posterior(object)
   run <- engine_run(fit, memory, threads, progress)
   fit <- fit_with_data(fit, data, run$call)
-  predict_rows(fit, new_rows(newdata, fit, run), node, type, level, n, run)
+  rows <- new_rows(newdata, fit, run)
+  predict_rows(fit, rows, node, type, level, n, run)
 }
 
 #' @rdname predict.exactmarkov_posterior
