@@ -35,16 +35,23 @@ articles:
     navbar: By job
     contents:
       - causal-graphs
+      - effects
+      - predictions
+      - dependent-rows
+      - hidden-causes
       - incomplete-data
       - kang-experiment
       - tables
       - regression
+      - estimates
       - networks
       - counting
       - markov-bases
   - title: Methods
     navbar: Methods
     contents:
+      - methods-models
       - methods-dags
       - methods-chains
+      - methods-hidden
       - methods-fibers
