@@ -64,8 +64,8 @@ void discount_clusters(const forms::ColumnList& columns, const std::vector<doubl
     for (std::size_t g = 0; g < clusters.count; ++g) own[g] -= mean * sizes[g];
     list.push_back(own.data());
   }
-  std::vector<double> shares;
-  for (const double size : sizes) shares.push_back(1 / (size + 1 / kVarianceRatio) / total);
+  std::vector<double> shares = sizes;
+  for (double& share : shares) share = 1 / (share + 1 / kVarianceRatio) / total;
   forms::Symmetric between(matrix.size);
   forms::cross_products(list, list, shares.data(), clusters.count, between.entries.data(),
                         matrix.size);

@@ -1,16 +1,13 @@
 #include "auto/pilot.h"
 
 #include <algorithm>
-#include <atomic>
-#include <chrono>
 #include <cmath>
 #include <memory>
-#include <numeric>
+#include <optional>
 #include <utility>
 
-#include "auto/explorer.h"
 #include "auto/latent.h"
-
+#include "auto/row_search.h"
 #include "auto/scales.h"
 #include "auto/straightness.h"
 #include "auto/weights.h"
@@ -21,21 +18,6 @@ namespace {
 // Past this many columns of lines, categorical data get tables alone.
 constexpr std::size_t kMostLines = 4000;
 
-// In data up to this wide, every node is a candidate of every other, and all are fitted to the rows
-// if any is. In wider data a node has so many candidates, and is fitted only if it shows a need.
-constexpr std::size_t kMostNarrow = 32;
-constexpr std::size_t kWideCandidates = 24;
-
-// While the orders roam, a node's fits may take about this many nanoseconds for each row, with at
-// least this many rows counted. Past this many nodes they share what those would take.
-constexpr double kWorkPerRow = 5e5;
-constexpr double kLeastRowsCounted = 1200;
-constexpr double kMostNodesCounted = 50;
-
-// The sets of graphs whose scores are so near the best are fitted, at most so many times over.
-constexpr int kMostPasses = 12;
-constexpr double kNearBest = 20;
-
 // The latent reading of ratings must win by this much if they are few, and may lose by as much if
 // they are most of the columns.
 constexpr double kLatentMargin = 5;
@@ -45,18 +27,15 @@ constexpr double kLatentMargin = 5;
 constexpr double kLeastLatentShare = 0.1;
 constexpr double kMostLatentStructure = 0.3;
 
-using Clock = std::chrono::steady_clock;
-
 class PilotRun {
  public:
   PilotRun(const Variables& variables, const score::Choices& choices, Settings settings,
-           bool is_plain, Clock::time_point start, double seconds, const Workers& workers)
+           bool is_plain, const Deadline& deadline, const Workers& workers)
       : variables_(variables),
         choices_(choices),
         workers_(workers),
         is_plain_(is_plain),
-        start_(start),
-        seconds_(seconds),
+        deadline_(deadline),
         context_(variables, std::move(settings), workers),
         // About as many terms are screened as there are pairs of nodes.
         threshold_(2 * std::log(static_cast<double>(variables.size()))) {}
@@ -81,10 +60,10 @@ class PilotRun {
       context_.set_tables(iss, workers_);
     }
     if (discrete_ == n && !latent_) found_ = tabled;
-    choose_candidates();
+    rows_.emplace(context_, found_, choices_, deadline_, workers_);
     if (latent_ && !suits_latent_reading()) latent_.reset();
-    has_structure_ =
-        !latent_ && greatest_departure(context_, found_dag(), candidates_, workers_) > threshold_;
+    has_structure_ = !latent_ && greatest_departure(context_, found_dag(), rows_->candidates(),
+                                                    workers_) > threshold_;
     return !has_structure_;
   }
 
@@ -92,17 +71,21 @@ class PilotRun {
     const std::size_t n = variables_.size();
     if (latent_) return finish(*latent_);
     if (is_plain_ || !context_.lines) return finish(context_);
-    if (discrete_ == n && ratings_ == 0 && !needs_rows_) return with_regressions_for_tables();
+    if (discrete_ == n && ratings_ == 0 && !needs_rows_) {
+      rows_->fit_rows(rows_->regressions_that_win(threshold_));
+      return finish(context_);
+    }
     if (discrete_ > 0) {
       const double iss =
           discrete_ == n ? context_.settings.iss[0] : best_iss(variables_, found_, workers_);
       const double larger = larger_iss(variables_, iss);
       context_.set_tables(larger > 0 ? std::vector{iss, larger} : std::vector{iss}, workers_);
-      for (std::unique_ptr<RowExplorer>& own : explorers_) own.reset();
+      rows_->forget_fits();
     }
     std::vector<bool> is_fitted(n, has_structure_);
+    // In wide data a node is fitted only if it shows a need.
     if (has_structure_ && n > kMostNarrow) {
-      const std::vector<Evidence> evidence = gather_evidence();
+      const std::vector<Evidence> evidence = rows_->gather_evidence();
       for (std::size_t node = 0; node < n; ++node) {
         is_fitted[node] = std::max(evidence[node].shape, evidence[node].structure) > 0;
       }
@@ -110,7 +93,7 @@ class PilotRun {
     for (std::size_t node = 0; node < n; ++node) {
       if (variables_[node].is_discrete() || variables_[node].needs_rows()) is_fitted[node] = true;
     }
-    if (std::count(is_fitted.begin(), is_fitted.end(), true) > 0) fit_rows(is_fitted);
+    rows_->fit_rows(is_fitted);
     return finish(context_);
   }
 
@@ -123,7 +106,7 @@ class PilotRun {
 
   bool suits_latent_reading() {
     double excess = 0;
-    for (const Evidence& own : gather_evidence()) {
+    for (const Evidence& own : rows_->gather_evidence()) {
       excess += own.structure - kMostLatentStructure * std::max(own.lines, 0.0);
     }
     return excess < threshold_;
@@ -131,15 +114,16 @@ class PilotRun {
 
   Dag found_dag() const {
     Dag dag(variables_.size());
-    for (std::size_t node = 0; node < dag.size(); ++node)
+    for (std::size_t node = 0; node < dag.size(); ++node) {
       dag[node] = found_.parents(found_.orders[0], node);
+    }
     return dag;
   }
 
   Pilot finish(const Context& context) {
     std::vector<std::size_t> limits = parent_limits(context.on_demand(), found_, workers_);
     return {context.settings, std::move(found_), std::move(limits), has_structure_,
-            seconds_left() <= 0};
+            deadline_.seconds_left() <= 0};
   }
 
   // A second weight breaks equivalence, so it must find a clearly better graph.
@@ -204,171 +188,9 @@ class PilotRun {
     return latent;
   }
 
-  // In wide data the candidates are those that stand out by their lines or beyond them.
-  void choose_candidates() {
-    const std::size_t n = variables_.size();
-    if (n > kMostNarrow) {
-      search::Ranks ranks = search::rank_parents(context_.on_demand(), choices_, workers_);
-      parallel_for(n, workers_, [&](std::size_t node, std::size_t) {
-        for (const Node parent : found_.parents(found_.orders[0], node)) ranks[node][parent] = 0;
-        if (variables_[node].is_only_tabled() || !context_.tables.empty()) return;
-        const std::vector<Node>& others = choices_.optional[node];
-        const std::vector<double> promise =
-            promise_beyond_lines(context_, static_cast<Node>(node), others, workers_.monitor);
-        for (std::size_t i = 0; i < others.size(); ++i) {
-          if (promise[i] > 0)
-            ranks[node][others[i]] = std::min<std::size_t>(ranks[node][others[i]], 1);
-        }
-      });
-      candidates_ = search::best_ranked(ranks, choices_, kWideCandidates);
-    } else {
-      candidates_ = search::best_ranked({}, choices_, n);
-    }
-    explorers_.resize(n);
-  }
-
-  // Made by the one task that works on the node.
-  RowExplorer& explorer(std::size_t node) {
-    if (!explorers_[node]) {
-      explorers_[node] = std::make_unique<RowExplorer>(context_, static_cast<Node>(node),
-                                                       candidates_[node], workers_.monitor);
-    }
-    return *explorers_[node];
-  }
-
-  // Some nodes as a set of one node's candidates.
-  NodeSet as_set(std::size_t node, const std::vector<Node>& members) const {
-    const std::vector<Node>& optional = candidates_[node].optional;
-    NodeSet set = 0;
-    for (std::size_t place = 0; place < optional.size(); ++place) {
-      const bool is_member = std::count(members.begin(), members.end(), optional[place]) > 0;
-      if (is_member) set |= singleton(place);
-    }
-    return set;
-  }
-
-  NodeSet found_set(std::size_t node) const {
-    return as_set(node, found_.parents(found_.orders[0], node));
-  }
-
-  std::vector<Evidence> gather_evidence() {
-    std::vector<Evidence> evidence(variables_.size());
-    parallel_for(evidence.size(), workers_, [&](std::size_t node, std::size_t) {
-      if (variables_[node].is_only_tabled()) return;
-      const double alone = explorer(node).evidence(0).shape;
-      evidence[node] = explorer(node).evidence(found_set(node));
-      evidence[node].shape = std::max(evidence[node].shape, alone);
-    });
-    return evidence;
-  }
-
-  // A table of many parents has too few rows in each cell. A node gets regressions too if they find
-  // it clearly better parents among the nodes before it.
-  Pilot with_regressions_for_tables() {
-    const std::size_t n = variables_.size();
-    const std::vector<Node>& order = found_.orders[0].nodes;
-    const std::vector<double> prior = search::fair_prior(n);
-    std::vector<char> wins(n);
-    parallel_for(n, workers_, [&](std::size_t node, std::size_t) {
-      const std::vector<Node> parents = found_.parents(found_.orders[0], node);
-      if (parents.size() < 2 || variables_[node].is_only_tabled()) return;
-      const double tabled = context_.tables[0].make()(static_cast<Node>(node), parents);
-      const NodeSet earlier =
-          as_set(node, {order.begin(), std::find(order.begin(), order.end(), node)});
-      NodeSet set = found_set(node);
-      search::ScoredSet best{set, explorer(node).explore(set, set).score + prior[parents.size()]};
-      do {
-        set = best.set;
-        for (const search::ScoredSet& next : explorer(node).explore(set, set).neighbours) {
-          if (size_of(next.set) <= size_of(set) || !is_within(next.set, earlier)) continue;
-          const double score = next.score + prior[candidates_[node].parents(next.set).size()];
-          if (score > best.score) best = {next.set, score};
-        }
-      } while (best.set != set);
-      const std::size_t size = candidates_[node].parents(set).size();
-      const double gain =
-          explorer(node).explore(set, set).score + prior[size] - tabled - prior[parents.size()];
-      wins[node] = static_cast<char>(size > parents.size() && gain > threshold_);
-    });
-    if (std::count(wins.begin(), wins.end(), 1) > 0) fit_rows({wins.begin(), wins.end()});
-    return finish(context_);
-  }
-
-  // The orders roam until each node has used its share of work. Then the sets that the last orders
-  // give their nodes are fitted, whatever that takes.
-  void fit_rows(std::vector<bool> is_fitted) {
-    for (std::size_t node = 0; node < is_fitted.size(); ++node) {
-      is_fitted[node] = is_fitted[node] && !variables_[node].is_only_tabled();
-    }
-    const auto fitted = static_cast<double>(std::count(is_fitted.begin(), is_fitted.end(), true));
-    const double work = kWorkPerRow *
-                        std::max(static_cast<double>(variables_.rows()), kLeastRowsCounted) *
-                        std::min(1.0, kMostNodesCounted / fitted);
-    if (search_by_rows(is_fitted, work, {{}, 1, 10, SIZE_MAX, 0, seconds_left()})) {
-      search_by_rows(is_fitted, HUGE_VAL, {{}, 0, 2, 0, 0, seconds_left()});
-    }
-    for (std::size_t node = 0; node < is_fitted.size(); ++node) {
-      if (is_fitted[node]) context_.settings.nodes[node] = explorer(node).settings();
-    }
-    for (int pass = 0; pass < kMostPasses && seconds_left() > 0 && anchor_best_graphs(is_fitted);)
-      ++pass;
-  }
-
-  // The sum would seek out any set whose score test overrates it. So does a search under the scores
-  // as they stand, and the sets that it finds are fitted. True if that clearly changed a score.
-  bool anchor_best_graphs(const std::vector<bool>& is_fitted) {
-    search::OrderOptions options{{}, 2, 6, SIZE_MAX, 0, seconds_left()};
-    for (const search::Order& order : found_.orders) options.starts.push_back(order.nodes);
-    options.starts.resize(std::min<std::size_t>(options.starts.size(), 2));
-    found_ = search::search_dags(context_.on_demand(), candidates_, options, workers_);
-    std::vector<NodeSettings> nodes = context_.settings.nodes;
-    std::atomic<bool> has_changed{false};
-    parallel_for(nodes.size(), workers_, [&](std::size_t node, std::size_t) {
-      if (!is_fitted[node]) return;
-      FamilyScorer scorer(context_);
-      for (const search::Order& order : found_.orders) {
-        if (order.score < found_.orders[0].score - kNearBest) break;
-        if (explorer(node).has_explored(order.sets[node])) continue;
-        const double foreseen =
-            scorer.best(static_cast<Node>(node), found_.parents(order, node)).score;
-        if (std::abs(explorer(node).anchor(order.sets[node]) - foreseen) > 1) has_changed = true;
-      }
-      nodes[node] = explorer(node).settings();
-    });
-    context_.settings.nodes = std::move(nodes);
-    return has_changed;
-  }
-
-  // Goes on from the orders found. True if some node was refused a fit for want of `work`.
-  bool search_by_rows(const std::vector<bool>& is_fitted, double work,
-                      search::OrderOptions options) {
-    const std::vector<double> prior = search::fair_prior(variables_.size());
-    std::vector<search::ParentSearch> searches;
-    std::atomic<bool> was_refused{false};
-    for (std::size_t node = 0; node < variables_.size(); ++node) {
-      search::Explorer explore = [&, node](NodeSet set, NodeSet source) {
-        RowExplorer& own = explorer(node);
-        if (set == 0 || own.has_explored(set) || own.work() < work) return own.explore(set, source);
-        was_refused = true;
-        return search::Exploration{-HUGE_VAL, {}};
-      };
-      if (!is_fitted[node]) {
-        explore = scoring_explorer(context_.on_demand().make(), static_cast<Node>(node),
-                                   candidates_[node]);
-      }
-      searches.emplace_back(candidates_[node], explore, prior);
-    }
-    for (const search::Order& order : found_.orders) options.starts.push_back(order.nodes);
-    found_ = {candidates_, search_orders(searches, options, workers_)};
-    return was_refused;
-  }
-
   search::Found search_plainly(const Context& context) const {
-    return search::search_briefly(context.on_demand(), choices_, workers_, seconds_left() / 3);
-  }
-
-  double seconds_left() const {
-    return seconds_ - std::chrono::duration<double>(Clock::now() - start_).count();
+    return search::search_briefly(context.on_demand(), choices_, workers_,
+                                  deadline_.seconds_left() / 3);
   }
 
   const Variables& variables_;
@@ -378,13 +200,11 @@ class PilotRun {
   std::size_t discrete_ = count([](const Variable& own) { return own.is_discrete(); });
   std::size_t ratings_ = count([](const Variable& own) { return own.is_rating(); });
   bool needs_rows_ = count([](const Variable& own) { return own.needs_rows(); }) > 0;
-  Clock::time_point start_;
-  double seconds_;
+  const Deadline& deadline_;
   Context context_;
   double threshold_;
   search::Found found_;
-  std::vector<search::Candidates> candidates_;
-  std::vector<std::unique_ptr<RowExplorer>> explorers_;
+  std::optional<RowSearch> rows_;
   std::unique_ptr<Context> latent_;
   bool has_structure_ = false;
 };
@@ -393,16 +213,16 @@ class PilotRun {
 
 Pilot run_pilot(const Variables& variables, const score::Choices& choices, bool is_plain,
                 double seconds, const Workers& workers) {
-  const Clock::time_point start = Clock::now();
+  const Deadline deadline(seconds);
   Settings settings;
   settings.is_transformed = choose_scales(variables, workers);
   settings.nodes.resize(variables.size());
-  PilotRun run(variables, choices, settings, is_plain, start, seconds, workers);
+  PilotRun run(variables, choices, settings, is_plain, deadline, workers);
   const std::vector<double> none(variables.size());
   if (run.begin() || settings.is_transformed == none) return run.end();
   // Skewed noise can pass for a skewed scale.
   settings.is_transformed = none;
-  PilotRun untransformed(variables, choices, settings, is_plain, start, seconds, workers);
+  PilotRun untransformed(variables, choices, settings, is_plain, deadline, workers);
   return untransformed.begin() ? untransformed.end() : run.end();
 }
 

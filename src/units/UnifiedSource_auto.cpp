@@ -5,6 +5,7 @@
 #include "auto/node_fitter.cpp"
 #include "auto/pilot.cpp"
 #include "auto/posterior.cpp"
+#include "auto/row_search.cpp"
 #include "auto/scales.cpp"
 #include "auto/score.cpp"
 #include "auto/scorer.cpp"
