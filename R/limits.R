@@ -13,6 +13,8 @@
 #' | [score_auto()] | about 170 bytes for each value against `memory` |
 #' | Parent sets in [local_scores()] | 24 to 100 bytes each against `memory` |
 #' | Score file | 1 GB |
+#' | Clusters | at least 5 |
+#' | With `hidden = TRUE`: variables; children of one hidden cause | 53; 8 |
 #' | Draws | 10,000,000 |
 #' | Data sets from [dag_impute()] | 100 |
 #' | Cells in one test of [dag_check()] | 5,000,000 |

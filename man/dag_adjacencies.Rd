@@ -19,7 +19,8 @@ dag_ancestors(
   ...,
   memory = fit$memory,
   threads = NULL,
-  progress = interactive()
+  progress = interactive(),
+  time_limit = 600
 )
 
 dag_parent_sets(fit)
@@ -37,6 +38,9 @@ is less.}
 \code{Ncpus}, and then uses 2. The result does not depend on it.}
 
 \item{progress}{\code{TRUE} to show a progress bar.}
+
+\item{time_limit}{A number of seconds, or \code{Inf}. After this long, \code{dag_ancestors()} stops with an
+error.}
 }
 \value{
 A tibble with the numeric columns \code{probability} and \code{std.error}, its Monte Carlo error,
@@ -82,16 +86,25 @@ Other causal graphs:
 \code{\link{dag_compare}()},
 \code{\link{dag_consensus}()},
 \code{\link{dag_effects}()},
+\code{\link{dag_experiments}()},
+\code{\link{dag_impute}()},
+\code{\link{dag_models}()},
 \code{\link{dag_posterior}()},
+\code{\link{dag_query}()},
 \code{\link{dag_random}()},
+\code{\link{dag_stability}()},
+\code{\link{dependent_rows}},
 \code{\link{exactmarkov_graph}},
 \code{\link{missing_values}},
 \code{\link{plot.exactmarkov_comparison}()},
 \code{\link{plot.exactmarkov_effects}()},
 \code{\link{plot.exactmarkov_posterior}()},
+\code{\link{predict.exactmarkov_posterior}()},
 \code{\link{priors}},
+\code{\link{simulate.exactmarkov_posterior}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
+\code{\link{tidy.exactmarkov_hidden_graph}()},
 \code{\link{tidy.exactmarkov_posterior}()}
 }
 \concept{causal graphs}

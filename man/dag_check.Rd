@@ -20,7 +20,10 @@ dag_check(
   numbers = c("auto", "amounts", "categories"),
   exogenous = NULL,
   linear = FALSE,
-  time_limit = 600
+  time_limit = 600,
+  cluster = NULL,
+  time = NULL,
+  lags = 1
 )
 }
 \arguments{
@@ -66,6 +69,9 @@ which is then not tested. \code{NULL} takes those of the fit that \code{dag} com
 
 \item{time_limit}{A number of seconds, or \code{Inf}. Tests that are not done by then get \code{NA}, with a
 warning.}
+
+\item{cluster, time, lags}{How the rows of \code{data} depend on each other, as for \code{\link[=dag_posterior]{dag_posterior()}}.
+For a result of that function, the default is what it was given.}
 }
 \value{
 A tibble with a row per independence, and none for a complete DAG. It has \code{node}, the
@@ -93,7 +99,7 @@ that the DAG was not chosen from the same rows, so for a strict test pass other 
    \code{test} \tab For \tab Assumes \cr
    \code{"exact"} \tab categories only \tab nothing: \code{\link[=fiber_test]{fiber_test()}} is valid however sparse the data \cr
    \code{"robust"} \tab a numeric variable, with at least 100 rows \tab a smooth regression on the parents \cr
-   \code{"F"} \tab a numeric variable, with fewer \tab a linear regression on the parents, with normal errors \cr
+   \code{"F"} \tab a numeric variable, with fewer \tab a linear regression with normal errors \cr
    \code{"score"} \tab any other \tab a multinomial logistic regression on the parents, and enough rows \cr
 }
 
@@ -105,6 +111,10 @@ With at least 100 rows, numbers are replaced by the normal scores of their ranks
 then gains curves and interactions of the parents, up to one term for every ten rows, and the
 other variables enter with their squares. \code{"robust"} is a score test that also allows the spread
 to vary from row to row. Skewed, curved or coded variables thus do not look like missing edges.
+
+With \link[=dependent_rows]{clusters}, every test is \code{"robust"}, with a variance that comes from the
+clusters' sums. It needs about 20 clusters to have power. A survival time gets the same test in a
+Cox regression, against each variable that is not itself censored.
 }
 
 \examples{
@@ -132,18 +142,25 @@ Other causal graphs:
 \code{\link{dag_compare}()},
 \code{\link{dag_consensus}()},
 \code{\link{dag_effects}()},
+\code{\link{dag_experiments}()},
+\code{\link{dag_impute}()},
 \code{\link{dag_models}()},
 \code{\link{dag_posterior}()},
+\code{\link{dag_query}()},
 \code{\link{dag_random}()},
 \code{\link{dag_stability}()},
+\code{\link{dependent_rows}},
 \code{\link{exactmarkov_graph}},
 \code{\link{missing_values}},
 \code{\link{plot.exactmarkov_comparison}()},
 \code{\link{plot.exactmarkov_effects}()},
 \code{\link{plot.exactmarkov_posterior}()},
+\code{\link{predict.exactmarkov_posterior}()},
 \code{\link{priors}},
+\code{\link{simulate.exactmarkov_posterior}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
+\code{\link{tidy.exactmarkov_hidden_graph}()},
 \code{\link{tidy.exactmarkov_posterior}()}
 }
 \concept{causal graphs}

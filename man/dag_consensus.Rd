@@ -15,7 +15,7 @@ dag_consensus(
 )
 }
 \arguments{
-\item{fit}{A result of \code{\link[=dag_posterior]{dag_posterior()}} with its v-structures.}
+\item{fit}{A result of \code{\link[=dag_posterior]{dag_posterior()}} with its v-structures, or with \link{hidden_causes}.}
 
 \item{...}{Must be empty.}
 
@@ -72,18 +72,25 @@ Other causal graphs:
 \code{\link{dag_class}()},
 \code{\link{dag_compare}()},
 \code{\link{dag_effects}()},
+\code{\link{dag_experiments}()},
+\code{\link{dag_impute}()},
 \code{\link{dag_models}()},
 \code{\link{dag_posterior}()},
+\code{\link{dag_query}()},
 \code{\link{dag_random}()},
 \code{\link{dag_stability}()},
+\code{\link{dependent_rows}},
 \code{\link{exactmarkov_graph}},
 \code{\link{missing_values}},
 \code{\link{plot.exactmarkov_comparison}()},
 \code{\link{plot.exactmarkov_effects}()},
 \code{\link{plot.exactmarkov_posterior}()},
+\code{\link{predict.exactmarkov_posterior}()},
 \code{\link{priors}},
+\code{\link{simulate.exactmarkov_posterior}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
+\code{\link{tidy.exactmarkov_hidden_graph}()},
 \code{\link{tidy.exactmarkov_posterior}()}
 }
 \concept{causal graphs}

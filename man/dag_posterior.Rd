@@ -27,23 +27,28 @@ dag_posterior(
   precision = 0.01,
   chains = 4,
   time_limit = 600,
-  exogenous = NULL
+  exogenous = NULL,
+  hidden = FALSE,
+  cluster = NULL,
+  time = NULL,
+  lags = 1
 )
 }
 \arguments{
 \item{data}{A data frame, a matrix, a contingency table, or the result of \code{\link[=local_scores]{local_scores()}} or
 \code{\link[=read_local_scores]{read_local_scores()}}, in which case \code{score} must be \code{NULL}. Or imputations: a \code{mids} object
-from mice, or a list of data frames.}
+from mice, a list of data frames, or one that stacks them by a column such as \code{.imp}.}
 
-\item{score}{A \link[=scores]{score} object. \code{NULL} uses \code{\link[=score_bge]{score_bge()}} for numeric data, \code{\link[=score_bdeu]{score_bdeu()}}
-for categorical data and \code{\link[=score_mixed]{score_mixed()}} for both.}
+\item{score}{A \link[=scores]{score} object. \code{NULL} uses \code{\link[=score_auto]{score_auto()}}, which chooses a model for each
+variable.}
 
 \item{prior}{A prior over DAGs: see \link{priors}.}
 
 \item{...}{These dots must be empty.}
 
 \item{max_parents}{A whole number or \code{Inf}: the most parents that a variable may have. \code{NULL}
-means no limit up to 14 variables, and 5 beyond that.}
+sets no limit up to 14 variables. Beyond that, a quick search finds for each variable a limit
+high enough to change no answer.}
 
 \item{forbidden, required}{Edges that no graph has, and edges that every graph has: a data frame
 with columns \code{from} and \code{to}, a named from-by-to adjacency matrix, or an igraph, tidygraph,
@@ -60,7 +65,9 @@ row's targets; or a logical matrix or data frame with a row per row of \code{dat
 after variables. Row names, if it has any, are matched. A row is left out of its targets' own
 scores.}
 
-\item{counts}{A string: the column of \code{data} that says how often each row was observed.}
+\item{counts}{A string: the column of \code{data} that says how often each row was observed. \code{FALSE}
+says that each row is one case. \code{NULL} takes a column named \code{n}, \code{count} or \code{Freq} if the other
+columns make a frequency table, and stops if that is in doubt.}
 
 \item{na}{A string. \code{"fail"} stops at a missing value, \code{"drop"} leaves out the incomplete rows,
 and \code{"impute"} uses every observed value: see \link{missing_values}.}
@@ -87,21 +94,33 @@ is less.}
 
 \item{progress}{\code{TRUE} to show a progress bar.}
 
-\item{method}{A string. \code{"auto"} sums if a forecast says that the sum fits in \code{memory}, and
-otherwise samples. \code{"sample"} always does. \code{"exact"} never does, and without v-structures
-trades time for memory if it must.}
+\item{method}{A string. \code{"auto"} sums if a forecast says that the sum fits in \code{memory} and takes
+at most about two minutes, and otherwise samples. Where only the v-structures would be slow, it
+estimates those in part from independent draws, with standard errors. \code{"sample"} always
+samples. \code{"exact"} sums everything, and without v-structures trades time for memory if it must.}
 
 \item{precision}{A number from 1e-4 to 0.25: the standard error at which sampling stops.}
 
 \item{chains}{A whole number of chains, at least 2. Each runs on one thread.}
 
-\item{time_limit}{A number of seconds, or \code{Inf}: sampling stops soon after this long. It does not
-limit an exact sum.}
+\item{time_limit}{A number of seconds, or \code{Inf}, for the whole call. Sampling then returns what
+it has, with a warning. An exact sum has no partial result, and stops with an error.}
 
 \item{exogenous}{A character vector of variables that get no parents, such as design factors and
 lagged values. Their dependence on each other is not modelled, so the lack of an edge between
 two of them says nothing. They add parent sets but do not enlarge the sum over graphs, and
 need no tier.}
+
+\item{hidden}{\code{TRUE} or \code{FALSE}: whether to allow \link[=hidden_causes]{hidden common causes}. Graphs
+are then always sampled.}
+
+\item{cluster}{A string: the column of \code{data} that groups the rows, such as a school or a
+patient. See \link{dependent_rows}.}
+
+\item{time}{A string: the column of \code{data} that orders the rows in time.}
+
+\item{lags}{A whole number: how many earlier times of each variable may be causes. 0 takes the
+rows of a series as independent.}
 }
 \value{
 An object of class \code{exactmarkov_posterior}. Read it with
@@ -117,8 +136,11 @@ samples DAGs from the same posterior, says so, and gives each probability a stan
 Observational data identify a DAG only up to its Markov equivalence class, so an edge often
 splits its probability between its two directions. Adjacencies and v-structures (\code{a -> v <- b}
 with \code{a} and \code{b} not adjacent) determine the class, and each tends to 0 or 1 as rows are added:
-read those first. A causal reading assumes no hidden common causes, no feedback, and
-faithfulness.
+read those first.
+
+A causal reading assumes that there are no hidden common causes (see \link{hidden_causes}) and no
+feedback; that dependences do not cancel exactly, which is called faithfulness; that variables
+are measured without error; and that the rows are independent, apart from any \link[=dependent_rows]{clusters and lags} that you state.
 }
 \section{Accuracy}{
 For an exact sum, \code{error_bound}, in the printout and in \code{\link[=glance]{glance()}}, bounds the absolute error of
@@ -136,14 +158,15 @@ shared out among them, and so are the chains.
 }
 
 \section{Sampling}{
-Sampling takes up to 1,000 variables. The chains start apart, and run until every edge, adjacency
-and v-structure has a standard error of at most \code{precision} and a split R-hat below 1.05. Halving
+Sampling takes up to 1,000 variables. The chains start from graphs that separate searches find,
+and run until no known graph is far better than theirs, and every edge, adjacency and
+v-structure has a standard error of at most \code{precision} and a split R-hat below 1.05. Halving
 \code{precision} takes about four times as long. At \code{time_limit} you get what they have, with a
 warning that names the unsettled variables, and \code{converged} is \code{FALSE} in \code{\link[=glance]{glance()}}.
 
 A feature that the chains never saw change still has an error: about the least probability that
 they could have shown. Only what the constraints fix has error 0. No check can reveal a group of
-graphs that every chain missed, so on an answer that matters, compare two seeds with
+graphs that every search and chain missed, so on an answer that matters, compare two seeds with
 \code{\link[=dag_compare]{dag_compare()}}, or use more \code{chains}.
 
 \code{\link[=set.seed]{set.seed()}} fixes a run that converges, whatever the threads and workers. The fit keeps its
@@ -178,15 +201,24 @@ Other causal graphs:
 \code{\link{dag_compare}()},
 \code{\link{dag_consensus}()},
 \code{\link{dag_effects}()},
+\code{\link{dag_experiments}()},
+\code{\link{dag_impute}()},
+\code{\link{dag_models}()},
+\code{\link{dag_query}()},
 \code{\link{dag_random}()},
+\code{\link{dag_stability}()},
+\code{\link{dependent_rows}},
 \code{\link{exactmarkov_graph}},
 \code{\link{missing_values}},
 \code{\link{plot.exactmarkov_comparison}()},
 \code{\link{plot.exactmarkov_effects}()},
 \code{\link{plot.exactmarkov_posterior}()},
+\code{\link{predict.exactmarkov_posterior}()},
 \code{\link{priors}},
+\code{\link{simulate.exactmarkov_posterior}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
+\code{\link{tidy.exactmarkov_hidden_graph}()},
 \code{\link{tidy.exactmarkov_posterior}()}
 }
 \concept{causal graphs}

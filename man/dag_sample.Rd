@@ -17,7 +17,8 @@ dag_sample(
   ...,
   memory = fit$memory,
   threads = NULL,
-  progress = interactive()
+  progress = interactive(),
+  time_limit = 600
 )
 
 dag_probability(
@@ -27,7 +28,8 @@ dag_probability(
   n = 10000,
   memory = fit$memory,
   threads = NULL,
-  progress = interactive()
+  progress = interactive(),
+  time_limit = 600
 )
 }
 \arguments{
@@ -48,6 +50,10 @@ is less.}
 
 \item{progress}{\code{TRUE} to show a progress bar.}
 
+\item{time_limit}{A number of seconds, or \code{Inf}. Drawing stops with an error after this long. If
+it passes while \code{dag_probability()} is calling \code{feature}, the result rests on the draws so far,
+with a warning.}
+
 \item{feature}{A function that takes a DAG as a named logical from-by-to matrix, and returns
 \code{TRUE} or \code{FALSE}.}
 }
@@ -66,8 +72,8 @@ draws to estimate the probability of any feature that you can write as a functio
 }
 \details{
 The draws from an exact fit are independent: there is no burn-in and no autocorrelation. Each
-call sums over the DAGs again, which takes about as long as the fit did without v-structures. To
-ask several questions, draw once and pass the draws to \code{dag_probability()}.
+call sums over the DAGs again, which takes about as long as a fit without v-structures. To ask
+several questions, draw once and pass the draws to \code{dag_probability()}.
 
 The draws from a sampled fit come from its chains and are not independent. \code{dag_probability()}
 allows for that, by comparing the chains and stretches of each.
@@ -96,15 +102,24 @@ Other causal graphs:
 \code{\link{dag_compare}()},
 \code{\link{dag_consensus}()},
 \code{\link{dag_effects}()},
+\code{\link{dag_experiments}()},
+\code{\link{dag_impute}()},
+\code{\link{dag_models}()},
 \code{\link{dag_posterior}()},
+\code{\link{dag_query}()},
 \code{\link{dag_random}()},
+\code{\link{dag_stability}()},
+\code{\link{dependent_rows}},
 \code{\link{exactmarkov_graph}},
 \code{\link{missing_values}},
 \code{\link{plot.exactmarkov_comparison}()},
 \code{\link{plot.exactmarkov_effects}()},
 \code{\link{plot.exactmarkov_posterior}()},
+\code{\link{predict.exactmarkov_posterior}()},
 \code{\link{priors}},
+\code{\link{simulate.exactmarkov_posterior}()},
 \code{\link{summary.exactmarkov_posterior}()},
+\code{\link{tidy.exactmarkov_hidden_graph}()},
 \code{\link{tidy.exactmarkov_posterior}()}
 }
 \concept{causal graphs}

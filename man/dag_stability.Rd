@@ -49,6 +49,9 @@ reveal an error that every sample shares, such as a hidden common cause.
 Each half keeps every observation with probability one half, so it is a true sample of a smaller
 size. The bootstrap is not used, because its repeated rows count as evidence for false edges.
 
+A fit with \link[=dependent_rows]{clusters} is resampled by whole clusters, and a time series by
+stretches of successive rows.
+
 The halves get the fit's score, prior, constraints and interventions, and \code{\link[=score_auto]{score_auto()}} chooses
 its models afresh in each. Imputations take turns. Expect up to \code{n} times the time of the fit.
 }
@@ -66,17 +69,24 @@ Other causal graphs:
 \code{\link{dag_compare}()},
 \code{\link{dag_consensus}()},
 \code{\link{dag_effects}()},
+\code{\link{dag_experiments}()},
+\code{\link{dag_impute}()},
 \code{\link{dag_models}()},
 \code{\link{dag_posterior}()},
+\code{\link{dag_query}()},
 \code{\link{dag_random}()},
+\code{\link{dependent_rows}},
 \code{\link{exactmarkov_graph}},
 \code{\link{missing_values}},
 \code{\link{plot.exactmarkov_comparison}()},
 \code{\link{plot.exactmarkov_effects}()},
 \code{\link{plot.exactmarkov_posterior}()},
+\code{\link{predict.exactmarkov_posterior}()},
 \code{\link{priors}},
+\code{\link{simulate.exactmarkov_posterior}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
+\code{\link{tidy.exactmarkov_hidden_graph}()},
 \code{\link{tidy.exactmarkov_posterior}()}
 }
 \concept{causal graphs}

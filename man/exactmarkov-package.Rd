@@ -6,7 +6,7 @@
 \alias{exactmarkov-package}
 \title{exactmarkov: Exact Posteriors for Causal Graphs and Exact Tests for Tables and Networks}
 \description{
-Computes the posterior probability of every adjacency and v-structure of a causal graph, summed over all directed acyclic graphs by the dynamic program of Kang, Shpitser and Eskin (2010), or sampled with standard errors for wide or incomplete data; and the causal effects averaged over those graphs. Tests the fit of log-linear models to contingency tables and networks exactly, by enumeration, by independent draws, or by a walk on the fiber with the Markov bases of Diaconis and Sturmfels (1998) \doi{10.1214/aos/1030563990}. Also gives exact logistic and Poisson regression, the sizes of fibers, and sharp bounds on cells.
+Computes the posterior probability of every adjacency and v-structure of a causal graph, summed over all directed acyclic graphs by the dynamic program of Kang, Shpitser and Eskin (2010), or sampled with standard errors for wide or incomplete data. The data choose each variable's model, and effects and predictions are averaged over the graphs. Tests the fit of log-linear models to contingency tables and networks exactly, by recursion, by independent draws, or by a walk on the fiber with the Markov bases of Diaconis and Sturmfels (1998) \doi{10.1214/aos/1030563990}. Also gives exact logistic and Poisson regression, the sizes of fibers, and sharp bounds on cells.
 }
 \author{
 \strong{Maintainer}: The exactmarkov authors \email{maintainers@exactmarkov.invalid}

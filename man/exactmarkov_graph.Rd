@@ -19,7 +19,7 @@
 \arguments{
 \item{x}{A graph from \code{\link[=dag_class]{dag_class()}}, \code{\link[=dag_consensus]{dag_consensus()}}, \code{\link[=dag_best]{dag_best()}} or \code{\link[=dag_random]{dag_random()}}.}
 
-\item{...}{Not used.}
+\item{...}{Must be empty for \code{tidy()} and \code{glance()}.}
 
 \item{n}{A whole number or \code{Inf}: how many edges to print.}
 
@@ -63,7 +63,8 @@ error. So is a directed cycle for bnlearn, which only an inconsistent \code{\lin
 An argument that takes a DAG accepts these graphs; an igraph, tidygraph, network, bn or dagitty
 object; a from-by-to adjacency matrix; or an edge list with columns \code{from} and \code{to}. It may have
 up to 1,000 nodes. Cycles, undirected or repeated edges, and matrix entries other than 0 and 1
-are errors.
+are errors. So are ancestral graphs (MAGs and PAGs), and dagitty's latent variables. A matrix of
+pcalg's class \code{amat} is read in that package's orientation.
 }
 
 \examples{
@@ -84,15 +85,24 @@ Other causal graphs:
 \code{\link{dag_compare}()},
 \code{\link{dag_consensus}()},
 \code{\link{dag_effects}()},
+\code{\link{dag_experiments}()},
+\code{\link{dag_impute}()},
+\code{\link{dag_models}()},
 \code{\link{dag_posterior}()},
+\code{\link{dag_query}()},
 \code{\link{dag_random}()},
+\code{\link{dag_stability}()},
+\code{\link{dependent_rows}},
 \code{\link{missing_values}},
 \code{\link{plot.exactmarkov_comparison}()},
 \code{\link{plot.exactmarkov_effects}()},
 \code{\link{plot.exactmarkov_posterior}()},
+\code{\link{predict.exactmarkov_posterior}()},
 \code{\link{priors}},
+\code{\link{simulate.exactmarkov_posterior}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
+\code{\link{tidy.exactmarkov_hidden_graph}()},
 \code{\link{tidy.exactmarkov_posterior}()}
 }
 \concept{causal graphs}

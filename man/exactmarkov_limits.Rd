@@ -12,10 +12,12 @@ starts unless this page says otherwise.
    What \tab Limit \cr
    Variables, and the nodes of any graph \tab 1,000 \cr
    Observations \tab 2,147,483,647 \cr
-   Columns for \code{\link[=score_mixed]{score_mixed()}}, counting indicators; levels of one column \tab 4,000; 500 \cr
-   Parent sets in \code{\link[=local_scores]{local_scores()}} \tab 24 bytes each against \code{memory} \cr
+   Columns of mixed data, counting indicators; levels of one of their columns \tab 4,000; 500 \cr
+   \code{\link[=score_auto]{score_auto()}} \tab about 170 bytes for each value against \code{memory} \cr
+   Parent sets in \code{\link[=local_scores]{local_scores()}} \tab 24 to 100 bytes each against \code{memory} \cr
    Score file \tab 1 GB \cr
    Draws \tab 10,000,000 \cr
+   Data sets from \code{\link[=dag_impute]{dag_impute()}} \tab 100 \cr
    Cells in one test of \code{\link[=dag_check]{dag_check()}} \tab 5,000,000 \cr
 }
 
@@ -27,6 +29,7 @@ Past these further limits of an exact sum, \code{\link[=dag_posterior]{dag_poste
    The same with \code{tolerance = 0} \tab 24 within 16 GB, or 25 for edges alone \cr
    Variables with \code{algorithm = "published"}, which never samples \tab 20 \cr
    Parent sets \tab 100 bytes each against \code{memory} \cr
+   Time, by a forecast \tab 100 s on one thread \cr
    Local log scores that matter \tab within 1e11 of 0, and spanning 3.7e8 in all \cr
 }
 
@@ -36,15 +39,20 @@ forbidden edges split it. A sum over n variables takes 5 * 2^n bytes whatever th
 for the sets that survive pruning. Those are forecast in a few seconds. A sum that is close to
 \code{memory} starts, and stops if it outgrows it.
 
-Decisive data on closely linked variables allow a sum over 27. Weak data, and variables that are
-unrelated, leave little to prune: each one past about 18 then takes two to three times as long.
-With \code{method = "exact"} and \code{v_structures = FALSE}, a sum that would not fit holds only part of
-its weights at a time. That reaches about 30 variables, in minutes.
+Decisive data on closely linked variables allow a sum over about 27. Weak data, and variables that
+are unrelated, leave little to prune: each one past about 18 then takes two to three times as long,
+and sampling takes over at about 23. With \code{method = "exact"} and \code{v_structures = FALSE}, a sum that
+would not fit holds only part of its weights at a time. That reaches about 30 variables, in minutes.
 
-Sampling stops at \code{time_limit}. Its time depends more on the data than on their width: hundreds
-of sparsely linked variables take about a minute, and a few dozen that are all correlated can
-take longer. Half of \code{memory} goes to the draws, and half to lists of likely parent sets. With
-gaps or under the copula, each temperature of each chain also holds its own latent values.
+The time that sampling takes depends more on the data than on their width. It first scores every
+set of parents up to the size that takes about five seconds: all sets at 14 variables, four parents
+at 35, three at 60 and two at 200. The printout gives that size. Beyond it, parents that matter only
+all together, as in a parity, can be missed. Half of \code{memory} goes to the draws, and half to lists
+of likely parent sets. With missing values or under the copula, each temperature of each chain also
+holds its own latent values.
+
+\link[=predict.exactmarkov_posterior]{predict()} takes time in proportion to the rows times \code{n}. Where it
+must simulate, a row with fewer than 10 effective cases gives \code{NA}, and such a query is an error.
 }
 
 \section{Tables}{
@@ -58,9 +66,13 @@ gaps or under the copula, each temperature of each chain also holds its own late
    Parameters for \code{against}, and for \code{coef()} \tab 500, and 3,000 \cr
    Statistics in one test \tab 50,000 \cr
    Tables enumerated, found as it runs \tab 1e9, or 1e6 under \code{method = "auto"} \cr
+   Operations of a recursion \tab 1e12, or 1e9 under \code{method = "auto"} \cr
+   Groups for \code{"kruskal"}; alleles \tab 1,000; 316 \cr
+   Cases in a rank test of two untied numbers \tab 2,236 \cr
    Tables returned \tab 1e8 / (cells + 100) \cr
    \code{\link[=design_matrix]{design_matrix()}} \tab 100,000 columns and 5e7 entries \cr
-   \code{\link[=fiber_glm]{fiber_glm()}} \tab 500 coefficients, 100,000 patterns of covariates and 1e8 events \cr
+   \code{\link[=fiber_glm]{fiber_glm()}} \tab 500 coefficients, 100,000 patterns, 5e6 of their product, and 1e8 events \cr
+   Tables or graphs enumerated by \code{\link[=fiber_estimate]{fiber_estimate()}} \tab 4e6 over the number of statistics \cr
    \code{\link[=fiber_size]{fiber_size()}} and \code{\link[=fiber_bounds]{fiber_bounds()}}, found as they run \tab \code{effort}, and \code{time_limit} \cr
 }
 }
@@ -73,7 +85,7 @@ gaps or under the copula, each temperature of each chain also holds its own late
    Blocks, and estimated blocks \tab 200, and 20 \cr
    Total of valued ties \tab 1,000,000 \cr
    Nodes, for results with a row or a cell per dyad \tab 5,000 \cr
-   Nodes, for enumeration and counting \tab 2,000 \cr
+   Nodes, for enumeration and counting; for \code{\link[=fiber_table]{fiber_table()}} \tab 2,000; 2,236 \cr
    Pairs of rows, for a statistic on each \tab 50,000 \cr
 }
 }
@@ -97,6 +109,8 @@ gaps or under the copula, each temperature of each chain also holds its own late
    \code{exactmarkov.kernel} \tab the fastest \tab \code{"avx512"}, \code{"avx2"} or \code{"portable"}, for sums over DAGs \cr
 }
 
+
+The machine's memory is the least of what it has and what the process's control group allows.
 
 Under a \code{\link[future:plan]{future::plan()}} with workers, the v-structure passes and all chains run on them, and
 give the same answer. Each worker needs the package, and \code{memory} applies to each.

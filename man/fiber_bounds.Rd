@@ -110,6 +110,8 @@ and decomposable graphs, \emph{Proceedings of the National Academy of Sciences} 
 \seealso{
 Other exact tests: 
 \code{\link{drop1.fiber_glm}()},
+\code{\link{drop1.fiber_test}()},
+\code{\link{fiber_estimate}()},
 \code{\link{fiber_glm}()},
 \code{\link{fiber_null}()},
 \code{\link{fiber_sample}()},

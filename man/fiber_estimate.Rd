@@ -99,8 +99,8 @@ as probable as the model alone would. So \eqn{b = 0} is the model, and:\tabular{
 }
 
 
-Several statistics, or the elements of a vector, each join the model alone. The estimate, interval
-and p-value are defined as for \code{\link[=fiber_glm]{fiber_glm()}}.
+Several statistics, or the elements of a vector, each join the model alone. The estimate,
+interval and p-value are defined as for \code{\link[=fiber_glm]{fiber_glm()}}.
 }
 
 \section{Methods}{

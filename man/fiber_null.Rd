@@ -18,9 +18,9 @@ The distribution of each statistic over the fiber, which is its distribution und
 given the sufficient statistics.
 }
 \details{
-The distribution is exact when the fiber was enumerated. After a recursion, this function works it
-out afresh: exactly if that takes about a second or less, and otherwise from 20,000 draws. After
-sampling, it is estimated from about 2,000 draws of each chain.
+The distribution is exact when the fiber was enumerated. After a recursion, this function works
+it out afresh: exactly if that takes about a second or less, and otherwise from 20,000 draws.
+After sampling, it is estimated from about 2,000 draws of each chain.
 
 Draws are weighted so that the probabilities below, at and above the observed value agree with
 the test's own. A tail that the draws never reached has no rows. When a statistic takes more than
@@ -34,10 +34,13 @@ fiber_null(fiber_test(tea, list(1, 2), c(correct = function(x) x[1, 1])))
 \seealso{
 Other exact tests: 
 \code{\link{drop1.fiber_glm}()},
+\code{\link{drop1.fiber_test}()},
 \code{\link{fiber_bounds}()},
+\code{\link{fiber_estimate}()},
 \code{\link{fiber_glm}()},
 \code{\link{fiber_sample}()},
 \code{\link{fiber_size}()},
+\code{\link{fiber_table}()},
 \code{\link{fiber_test_by}()},
 \code{\link{fiber_test}()},
 \code{\link{fitted.fiber_test}()},

@@ -114,10 +114,13 @@ fiber_sample(UCBAdmissions, ~ Admit * Dept + Gender * Dept, 1)
 \seealso{
 Other exact tests: 
 \code{\link{drop1.fiber_glm}()},
+\code{\link{drop1.fiber_test}()},
 \code{\link{fiber_bounds}()},
+\code{\link{fiber_estimate}()},
 \code{\link{fiber_glm}()},
 \code{\link{fiber_null}()},
 \code{\link{fiber_size}()},
+\code{\link{fiber_table}()},
 \code{\link{fiber_test_by}()},
 \code{\link{fiber_test}()},
 \code{\link{fitted.fiber_test}()},

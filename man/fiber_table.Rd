@@ -74,7 +74,9 @@ factors, \emph{Discrete Mathematics} 6.
 \seealso{
 Other exact tests: 
 \code{\link{drop1.fiber_glm}()},
+\code{\link{drop1.fiber_test}()},
 \code{\link{fiber_bounds}()},
+\code{\link{fiber_estimate}()},
 \code{\link{fiber_glm}()},
 \code{\link{fiber_null}()},
 \code{\link{fiber_sample}()},

@@ -104,9 +104,9 @@ keep their definitions. Graphs are equally likely under either.}
 \item{time_limit}{A number of seconds, or \code{Inf}. When it has passed, a sampled test returns the
 estimate from its draws so far, with a warning. Any other work stops with an error.}
 
-\item{two_sided}{A string: how a two-sided p-value is formed. \code{"double"} doubles the smaller tail.
-\code{"distance"} adds up the values that are at least as far from the mean as the observed one, as
-SAS and coin do. The two agree when the null distribution is symmetric.}
+\item{two_sided}{A string: how a two-sided p-value is formed. \code{"double"} doubles the smaller
+tail. \code{"distance"} adds up the values that are at least as far from the mean as the observed
+one, as SAS and coin do. The two agree when the null distribution is symmetric.}
 }
 \value{
 An object of classes \code{fiber_test} and \code{htest}. Read it with
@@ -141,15 +141,20 @@ the place of \eqn{u}.
 
 \section{Ordered categories, ranks and agreement}{
 These need a two-way table. The first three also work within strata \code{s}, under the model
-\code{~ a * s + b * s}.\tabular{llll}{
-   Statistic \tab Value \tab Tests \tab Effect size \cr
-   \code{"trend"} \tab sum of row score times column score times count \tab Cochran-Armitage, linear-by-linear, Mantel-Haenszel; with ranks, Wilcoxon and Spearman \tab correlation of the scores \cr
-   \code{"concordance"} \tab concordant less discordant pairs of cases \tab Jonckheere-Terpstra, Kendall \tab Kendall's tau-b, Somers' D of the second variable on the first, gamma \cr
-   \code{"kruskal"} \tab the Kruskal-Wallis statistic, for the groups of the first variable and the order of the second \tab Kruskal-Wallis, Friedman \tab epsilon squared \cr
-   \code{"kappa"} \tab Cohen's kappa, with levels paired by their labels \tab agreement \tab itself \cr
-   \code{"weighted_kappa"} \tab kappa with weights that fall linearly with the distance between scores \tab agreement \tab itself \cr
+\code{~ a * s + b * s}.
+\itemize{
+\item \code{"trend"} is the sum of row score times column score times count. It gives the exact
+Cochran-Armitage, linear-by-linear and Mantel-Haenszel tests, and with ranks as scores those of
+Wilcoxon and Spearman. Its effect size is the correlation of the scores within strata.
+\item \code{"concordance"} is the number of concordant pairs of cases less that of discordant ones, as in
+the tests of Jonckheere-Terpstra and Kendall. Its effect sizes are Kendall's tau-b, Somers' D
+of the second variable on the first, and gamma.
+\item \code{"kruskal"} is the Kruskal-Wallis statistic. The first variable gives the groups, and the
+second is ranked. Its effect size is epsilon squared. With ranks within strata it is Friedman's
+statistic, and the effect size is Kendall's W.
+\item \code{"kappa"} is Cohen's kappa, with levels paired by their labels. \code{"weighted_kappa"} gives
+partial credit, which falls linearly with the distance between the two scores.
 }
-
 
 Levels are taken in the order of a factor or of a table's labels, and numbers in their own order.
 Three or more words in alphabetical order are an error, since that order is usually an accident:
@@ -197,8 +202,9 @@ no sampling error. It serves independence within any strata, a common odds ratio
 strata, and two alleles. It needs built-in statistics other than \code{"cells"}, and no bounds.
 \item \code{"enumerate"} visits the whole fiber, and has no sampling error either.
 \item \code{"direct"} makes independent draws. It needs Hardy-Weinberg equilibrium or a decomposable
-model, such as conditional independence, with no structural zeros and no bounds. For 0/1 tables,
-and under the uniform distribution, it needs a fiber that \code{\link[=fiber_size]{fiber_size()}} counts quickly.
+model, such as conditional independence, with no structural zeros and no bounds. For 0/1
+tables, and under the uniform distribution, it needs a fiber that \code{\link[=fiber_size]{fiber_size()}} counts
+quickly.
 \item \code{"walk"} runs Markov chains that can reach the whole fiber. The printout says why they can.
 \item \code{"auto"} takes the first of these that applies. It uses the recursion if that is forecast to
 take about a second or less, and enumerates only a small fiber. The forecast counts operations,
@@ -215,10 +221,10 @@ autocorrelation of the chains. Sampling stops when the chains agree and that err
 A walk gives up with a warning after \code{getOption("exactmarkov.max_steps", 2e9)} steps. It also
 warns when a cell or tie that should vary hardly did so.
 
-A p-value that is too small for those draws is estimated to \code{relative_precision} by a second walk,
-which is tilted towards the data. That walk may take a quarter of \code{exactmarkov.max_steps}, some
-seconds' work. If it would need more, \code{p.is.bound} is true and \code{p.value} is an upper confidence
-limit. A statistic written in R is slow to compute, so it seldom gets below 1e-12.
+A p-value that is too small for those draws is estimated to \code{relative_precision} by a second
+walk, which is tilted towards the data. That walk may take a quarter of \code{exactmarkov.max_steps},
+some seconds' work. If it would need more, \code{p.is.bound} is true and \code{p.value} is an upper
+confidence limit. A statistic written in R is slow to compute, so it seldom gets below 1e-12.
 
 \code{\link[=set.seed]{set.seed()}} fixes the result, whatever \code{threads} is. Under a \code{\link[future:plan]{future::plan()}}, the chains run
 on the plan's workers and give the same result.
@@ -258,11 +264,14 @@ Westfall, P. H. and Young, S. S. (1993). \emph{Resampling-Based Multiple Testing
 \seealso{
 Other exact tests: 
 \code{\link{drop1.fiber_glm}()},
+\code{\link{drop1.fiber_test}()},
 \code{\link{fiber_bounds}()},
+\code{\link{fiber_estimate}()},
 \code{\link{fiber_glm}()},
 \code{\link{fiber_null}()},
 \code{\link{fiber_sample}()},
 \code{\link{fiber_size}()},
+\code{\link{fiber_table}()},
 \code{\link{fiber_test_by}()},
 \code{\link{fitted.fiber_test}()},
 \code{\link{model_network}()},

@@ -72,11 +72,14 @@ fiber_test_by(markers, "snp", model_hardy_weinberg(), "probability")
 \seealso{
 Other exact tests: 
 \code{\link{drop1.fiber_glm}()},
+\code{\link{drop1.fiber_test}()},
 \code{\link{fiber_bounds}()},
+\code{\link{fiber_estimate}()},
 \code{\link{fiber_glm}()},
 \code{\link{fiber_null}()},
 \code{\link{fiber_sample}()},
 \code{\link{fiber_size}()},
+\code{\link{fiber_table}()},
 \code{\link{fiber_test}()},
 \code{\link{fitted.fiber_test}()},
 \code{\link{model_network}()},

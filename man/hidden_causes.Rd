@@ -42,9 +42,9 @@ dag_confounders(fit)
 \code{"adjacency"} or \code{"confounder"}. \code{glance()} adds \code{expected_confounders}, the posterior mean
 number of pairs that share a hidden cause.
 
-\code{tidy()} of a summary has a row per linked pair: \code{from}, \code{to}, the \code{probability} of any link and
-its \code{std.error}, \code{prob_edge}, \code{prob_reverse} and \code{prob_confounded}. \code{tidy()} of a consensus has
-\code{from}, \code{to}, the \code{type} (\code{"->"} or \code{"<->"}) and its \code{probability}.
+\code{tidy()} of a summary has a row per linked pair: \code{from}, \code{to}, the \code{probability} of any link
+and its \code{std.error}, \code{prob_edge}, \code{prob_reverse} and \code{prob_confounded}. \code{tidy()} of a consensus
+has \code{from}, \code{to}, the \code{type} (\code{"->"} or \code{"<->"}) and its \code{probability}.
 }
 \description{
 \code{dag_posterior(data, hidden = TRUE)} allows for variables that were not measured and that affect
@@ -105,11 +105,10 @@ data's own units, with an indicator for each level of a category.
 
 \section{The prior}{
 
-\code{prior} weighs the edges, so that given no hidden cause the posterior is the usual one. Among the
-m variables that can have hidden causes, the sets of k children share the odds 0.18 m / 2^(k - 1)
-of having one. These odds rise in step with those of an edge: under \code{\link[=prior_fair]{prior_fair()}} they are
-multiplied by 1 plus the children's mean number of parents. \code{vignette("methods-hidden")} has the
-details.
+\code{prior} weighs the edges. Under \code{\link[=prior_fair]{prior_fair()}}, the odds of one more parent are then held to at
+most 1/4, lest many parents take the place of a hidden cause. A hidden cause of two variables has
+0.15 of the odds of one more edge into them. Those with k + 1 children have together 0.15 of the
+odds of those with k. \code{vignette("methods-hidden")} has the formula.
 }
 
 \section{Limits}{
@@ -149,15 +148,22 @@ Other causal graphs:
 \code{\link{dag_compare}()},
 \code{\link{dag_consensus}()},
 \code{\link{dag_effects}()},
+\code{\link{dag_experiments}()},
+\code{\link{dag_impute}()},
 \code{\link{dag_models}()},
 \code{\link{dag_posterior}()},
+\code{\link{dag_query}()},
 \code{\link{dag_random}()},
+\code{\link{dag_stability}()},
+\code{\link{dependent_rows}},
 \code{\link{exactmarkov_graph}},
 \code{\link{missing_values}},
 \code{\link{plot.exactmarkov_comparison}()},
 \code{\link{plot.exactmarkov_effects}()},
 \code{\link{plot.exactmarkov_posterior}()},
+\code{\link{predict.exactmarkov_posterior}()},
 \code{\link{priors}},
+\code{\link{simulate.exactmarkov_posterior}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
 \code{\link{tidy.exactmarkov_posterior}()}

@@ -21,7 +21,11 @@ local_scores(
   memory = NULL,
   threads = NULL,
   progress = interactive(),
-  exogenous = NULL
+  exogenous = NULL,
+  time_limit = Inf,
+  cluster = NULL,
+  time = NULL,
+  lags = 1
 )
 
 \method{tidy}{exactmarkov_local_scores}(x, ...)
@@ -33,13 +37,14 @@ local_scores(
 result of \code{\link[=local_scores]{local_scores()}} or \code{\link[=read_local_scores]{read_local_scores()}}. Scores that are already computed can only
 lose parent sets, through \code{max_parents}, \code{forbidden}, \code{required}, \code{tiers} and \code{exogenous}.}
 
-\item{score}{A \link[=scores]{score} object. \code{NULL} uses \code{\link[=score_bge]{score_bge()}} for numeric data, \code{\link[=score_bdeu]{score_bdeu()}}
-for categorical data and \code{\link[=score_mixed]{score_mixed()}} for both.}
+\item{score}{A \link[=scores]{score} object. \code{NULL} uses \code{\link[=score_auto]{score_auto()}}, which chooses a model for each
+variable.}
 
 \item{...}{Must be empty, so that options are named.}
 
 \item{max_parents}{A whole number or \code{Inf}: the most parents that a variable may have. \code{NULL}
-means no limit up to 14 variables, and 5 beyond that.}
+sets no limit up to 14 variables. Beyond that, a quick search finds for each variable a limit
+high enough to change no answer.}
 
 \item{forbidden, required}{Edges that no graph has, and edges that every graph has: a data frame
 with columns \code{from} and \code{to}, a named from-by-to adjacency matrix, or an igraph, tidygraph,
@@ -56,7 +61,9 @@ row's targets; or a logical matrix or data frame with a row per row of \code{dat
 after variables. Row names, if it has any, are matched. A row is left out of its targets' own
 scores.}
 
-\item{counts}{A string: the column of \code{data} that says how often each row was observed.}
+\item{counts}{A string: the column of \code{data} that says how often each row was observed. \code{FALSE}
+says that each row is one case. \code{NULL} takes a column named \code{n}, \code{count} or \code{Freq} if the other
+columns make a frequency table, and stops if that is in doubt.}
 
 \item{na}{A string. \code{"fail"} stops at a missing or infinite value. \code{"drop"} leaves the incomplete
 rows out of every score. \code{\link[=dag_posterior]{dag_posterior()}} can also impute.}
@@ -78,6 +85,16 @@ lagged values. Their dependence on each other is not modelled, so the lack of an
 two of them says nothing. They add parent sets but do not enlarge the sum over graphs, and
 need no tier.}
 
+\item{time_limit}{A number of seconds, or \code{Inf}, after which the call stops with an error.}
+
+\item{cluster}{A string: the column of \code{data} that groups the rows, such as a school or a
+patient. See \link{dependent_rows}.}
+
+\item{time}{A string: the column of \code{data} that orders the rows in time.}
+
+\item{lags}{A whole number: how many earlier times of each variable may be causes. 0 takes the
+rows of a series as independent.}
+
 \item{x}{A result of \code{local_scores()} or \code{\link[=read_local_scores]{read_local_scores()}}.}
 }
 \value{
@@ -98,15 +115,17 @@ several priors and constraints.
 
 Numbers are numeric variables, integers too, and so are \code{integer64} columns and those with units;
 under \code{\link[=score_bdeu]{score_bdeu()}} whole numbers are categories. Factors, text and logical values are
-categorical, as are haven's vectors in which some value has a label. Only \code{\link[=score_copula]{score_copula()}} uses
-the order of levels. Blank text is a missing value, and wholly blank rows are dropped with a
-message.
+categorical, as are haven's vectors in which some value has a label. The default score reads an
+\code{\link[=ordered]{ordered()}} factor as a rating, and a right-censored \code{Surv} column as a \link[=dependent_rows]{survival time}. Blank text is a missing value.
 
-A constant, date, duration, list, matrix or \code{Surv} column is an error. So are copied or collinear
-columns, except under \code{\link[=score_bge]{score_bge()}} and \code{\link[=score_bdeu]{score_bdeu()}}, which warn. There is also a warning, and
-no change, for numbers read as text, levels that differ only in case, spaces or Unicode form,
-columns that look like identifiers, and data that look like a time series, a correlation matrix
-or stacked imputations.
+A constant, date, duration, list or matrix column is an error. So are numbers that were read as
+text, and rows that are not cases, such as those of a correlation matrix. Numeric columns that
+are exact linear functions of each other are an error too, except under \code{\link[=score_bge]{score_bge()}}, which
+warns.
+
+Wholly blank rows and columns, and rows of totals, are dropped with a message. Labels that differ
+only in outer spaces or Unicode form are merged, also with a message. There is a warning for
+labels that differ only in case, and for columns that look like identifiers.
 }
 
 \section{Limits}{
@@ -126,6 +145,7 @@ local_scores(Titanic, tiers = list(c("Sex", "Age"), "Class", "Survived"))
 \seealso{
 Other local scores: 
 \code{\link{read_local_scores}()},
+\code{\link{score_auto}()},
 \code{\link{score_copula}()},
 \code{\link{scores}}
 }

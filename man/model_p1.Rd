@@ -191,7 +191,9 @@ networks. \emph{Physical Review E} 83, 016107.
 \seealso{
 Other exact tests: 
 \code{\link{drop1.fiber_glm}()},
+\code{\link{drop1.fiber_test}()},
 \code{\link{fiber_bounds}()},
+\code{\link{fiber_estimate}()},
 \code{\link{fiber_glm}()},
 \code{\link{fiber_null}()},
 \code{\link{fiber_sample}()},

@@ -57,8 +57,8 @@ for the directions that constraints and interventions settle. Plot \code{\link[=
 A \link[=exactmarkov_graph]{graph} is drawn with an arrowhead on each directed edge.
 
 Arrows point down the page, and variables with no edge are set aside at the bottom. Tiers are
-bands, the earliest at the top. An edge's colour is its sign, as
-\link[=summary.exactmarkov_posterior]{summary()} defines it.
+bands, the earliest at the top, and an edge from a \link[=dependent_rows]{lagged copy} is dashed. An
+edge's colour is its sign, as \link[=summary.exactmarkov_posterior]{summary()} defines it.
 
 Only what is in doubt has a number. An adjacency whose probability is at most 0.95 is labelled
 with it. An arrow is hollow if its direction has less than 0.9 of that probability, and a second
@@ -88,17 +88,24 @@ Other causal graphs:
 \code{\link{dag_compare}()},
 \code{\link{dag_consensus}()},
 \code{\link{dag_effects}()},
+\code{\link{dag_experiments}()},
+\code{\link{dag_impute}()},
 \code{\link{dag_models}()},
 \code{\link{dag_posterior}()},
+\code{\link{dag_query}()},
 \code{\link{dag_random}()},
 \code{\link{dag_stability}()},
+\code{\link{dependent_rows}},
 \code{\link{exactmarkov_graph}},
 \code{\link{missing_values}},
 \code{\link{plot.exactmarkov_comparison}()},
 \code{\link{plot.exactmarkov_effects}()},
+\code{\link{predict.exactmarkov_posterior}()},
 \code{\link{priors}},
+\code{\link{simulate.exactmarkov_posterior}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
+\code{\link{tidy.exactmarkov_hidden_graph}()},
 \code{\link{tidy.exactmarkov_posterior}()}
 }
 \concept{causal graphs}

@@ -83,9 +83,9 @@ read, so give \code{write_local_scores()} the \code{prior} that they should use.
 Programs that search for the best graph usually drop each parent set that scores less than one of
 its subsets. The best graph survives, but sums over graphs do not, so probabilities from such a
 file are wrong. A file that lacks sets is therefore an error, unless a limit on parents and
-forbidden or required edges account for them and pruning does not. Pass \code{incomplete = TRUE} if the
-missing sets are meant to have weight 0, are known to be negligible, as after Gibby's pruning, or
-if you want only \code{\link[=dag_best]{dag_best()}} under the prior that the file was pruned for.
+forbidden or required edges account for them and pruning does not. Pass \code{incomplete = TRUE} if
+the missing sets are ruled out; if they are negligible, as after Gibby's pruning; or if you want
+only \code{\link[=dag_best]{dag_best()}}, under the prior that the file was pruned for.
 }
 
 \examples{

@@ -52,8 +52,9 @@ graph's score is the sum over its variables. Pass one to \code{\link[=dag_poster
 }
 
 
-The first three are the defaults for numeric, categorical and mixed data. On observational data
-every score gives the same total to any two Markov equivalent graphs that it allows.
+These are textbook scores, each with one fixed model. The default is \code{\link[=score_auto]{score_auto()}}, which lets
+the data choose. On observational data each score here gives the same total to any two Markov
+equivalent graphs that it allows.
 }
 \section{Definitions}{
 
@@ -98,8 +99,8 @@ or \code{-Inf} when \eqn{N \le d + k}. On numeric data this is BIC.
 
 \strong{Kang, Shpitser and Eskin's score} (2010) is BIC's log-likelihood with their prior on
 structures, equation 15, folded in: it is less \eqn{\log N} for each parameter that the parents
-add. On numeric data that is one for each edge. As it holds a prior, use it with
-\code{\link[=prior_uniform]{prior_uniform()}}.
+add. On numeric data that is one for each edge. As it holds a prior, \code{\link[=dag_posterior]{dag_posterior()}} adds
+none by default.
 }
 
 \examples{
@@ -126,6 +127,7 @@ acyclic graphical models. \emph{Annals of Statistics}, 42.
 Other local scores: 
 \code{\link{local_scores}()},
 \code{\link{read_local_scores}()},
+\code{\link{score_auto}()},
 \code{\link{score_copula}()}
 }
 \concept{local scores}

@@ -56,10 +56,10 @@ Every variable is categorical, as in \code{\link[=xtabs]{xtabs()}}. \code{linear
 the levels of \code{a}, so \code{~ a + b + linear(a):linear(b)} is linear-by-linear association.
 \code{linear(a, scores)} takes other scores: a number for each level, matched by name if it has names.
 There \code{a} stands for its own levels, so \code{linear(dose, dose)} scores doses by their values.
-Fractions are used as they are; other numbers, such as logs, are rounded to three digits with a
-message. The test's printout lists the scores. Without scores, three or more words in
-alphabetical order are an error, unless the variable is an ordered factor; and numbers that are
-unevenly spaced draw a message.
+Fractions are used as they are; other numbers, such as logs, are rounded to three or four digits
+with a message, in a way that keeps equal sums equal. The test's printout lists the scores.
+Without scores, three or more words in alphabetical order are an error, unless the variable is an
+ordered factor; and numbers that are unevenly spaced draw a message.
 
 A model must use every dimension of a table; unnamed ones are \code{Var1}, \code{Var2} and so on. It may
 ignore columns of a data frame, whose frequency column goes on the formula's left side.

@@ -18,7 +18,7 @@
 \arguments{
 \item{x}{A result of \code{\link[=dag_posterior]{dag_posterior()}}.}
 
-\item{...}{Not used.}
+\item{...}{Must be empty for \code{tidy()} and \code{glance()}.}
 
 \item{n}{A whole number or \code{Inf}: how many features of each kind to print. By default those
 that round to 0 are left out.}
@@ -67,15 +67,24 @@ Other causal graphs:
 \code{\link{dag_compare}()},
 \code{\link{dag_consensus}()},
 \code{\link{dag_effects}()},
+\code{\link{dag_experiments}()},
+\code{\link{dag_impute}()},
+\code{\link{dag_models}()},
 \code{\link{dag_posterior}()},
+\code{\link{dag_query}()},
 \code{\link{dag_random}()},
+\code{\link{dag_stability}()},
+\code{\link{dependent_rows}},
 \code{\link{exactmarkov_graph}},
 \code{\link{missing_values}},
 \code{\link{plot.exactmarkov_comparison}()},
 \code{\link{plot.exactmarkov_effects}()},
 \code{\link{plot.exactmarkov_posterior}()},
+\code{\link{predict.exactmarkov_posterior}()},
 \code{\link{priors}},
+\code{\link{simulate.exactmarkov_posterior}()},
 \code{\link{summary.exactmarkov_posterior}()},
-\code{\link{tidy.exactmarkov_draws}()}
+\code{\link{tidy.exactmarkov_draws}()},
+\code{\link{tidy.exactmarkov_hidden_graph}()}
 }
 \concept{causal graphs}
