@@ -19,6 +19,7 @@
 #' @param threshold A number from 0 to 1: the cost of a false feature, where a missed one costs 1
 #'   less that. A feature pays its way when its probability is above `threshold`.
 #' @param n A whole number of draws to start from.
+#' @param time_limit A number of seconds, or `Inf`, after which the call stops with an error.
 #' @returns A [graph][exactmarkov_graph], which is a DAG.
 #'
 #' `tidy()` has a row per edge: `from`, `to`, whether it is `directed` in the whole class, the
@@ -34,20 +35,22 @@
 #' consensus
 #' plot(consensus)
 dag_consensus <- function(fit, ..., threshold = 0.5, n = 1000, memory = NULL, threads = NULL,
-                          progress = interactive()) {
+                          progress = interactive(), time_limit = 600) {
   rlang::check_dots_empty()
+  local_time_limit(time_limit)
   fit <- check_posterior(fit, takes_hidden = TRUE)
   check_number(threshold, min = 0, max = 1)
   if (has_hidden_causes(fit)) {
     return(hidden_consensus(fit, threshold, n, current_env()))
   }
   check_has_v_structures(fit)
-  draws <- draw_dags(fit, n, memory, threads, progress, current_env())
+  call <- current_env()
+  draws <- within_time_limit(draw_dags(fit, n, memory, threads, progress, call))
   known <- known_directions(fit)
-  dag <- run_core(
+  dag <- within_time_limit(run_core(
     cpp_consensus, consensus_loss(fit, threshold, known), draws$parents, draw_seed(),
-    threads = resolve_threads(threads), progress = progress
-  )
+    threads = resolve_threads(threads), progress = progress, call = call
+  ))
   fields <- list(
     known = known, class = dag_to_class(dag, known), threshold = threshold,
     expected_errors = expected_errors(fit, dag)

@@ -51,9 +51,9 @@ with_lags <- function(frame, time, lags, call) {
     ), call)
   }
   frame$time <- time
-  frame$notes <- as.character(cli::pluralize(
-    "Lags: up to {lags} step{?s}; {lost} row{?s} left out for want of earlier ones"
-  ))
+  frame$notes <- sprintf(
+    "Lags: up to %d; rows left out for want of earlier ones: %s", lags, big_number(lost)
+  )
   frame
 }
 

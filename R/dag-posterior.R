@@ -51,7 +51,8 @@
 #'   from mice, a list of data frames, or one that stacks them by a column such as `.imp`.
 #' @param na A string. `"fail"` stops at a missing value, `"drop"` leaves out the incomplete rows,
 #'   and `"impute"` uses every observed value: see [missing_values].
-#' @param prior A prior over DAGs: see [priors].
+#' @param prior A prior over DAGs: see [priors]. With a score that holds a prior of its own, as
+#'   [score_kang()] does, the default is [prior_uniform()].
 #' @param ... These dots must be empty.
 #' @param v_structures `TRUE` or `FALSE`: whether to compute the v-structures, which take most of
 #'   the time.
@@ -100,6 +101,9 @@ dag_posterior <- function(data, score = NULL, prior = prior_fair(), ..., max_par
                           hidden = FALSE, cluster = NULL, time = NULL, lags = 1) {
   rlang::check_dots_empty()
   call <- current_env()
+  if (missing(prior) && holds_prior(data, score, call)) {
+    prior <- prior_uniform()
+  }
   check_class(prior, "exactmarkov_prior", "a prior such as `prior_fair()`")
   settings <- list(
     algorithm = rlang::arg_match(algorithm), kernel = resolve_kernel(),
@@ -143,6 +147,13 @@ dag_posterior <- function(data, score = NULL, prior = prior_fair(), ..., max_par
   } else {
     fit_of(plan_of(data))
   }
+}
+
+holds_prior <- function(data, score, call) {
+  if (inherits(data, "exactmarkov_local_scores")) {
+    score <- check_format_version(data, call)$score
+  }
+  inherits(score, "exactmarkov_score") && score_traits(score)$has_prior
 }
 
 # All the steps around `engine(plan)`, which gives a fit of the plan's score as it stands.

@@ -59,6 +59,8 @@ test_that("features that fit a DAG give their class, and others still give a DAG
   expect_true(glance(dag_class(consensus))$consistent)
   expect_gt(nrow(dag_check(consensus, attitude, numbers = "amounts")), 0)
   expect_equal(nrow(tidy(dag_consensus(dag_posterior(trees[1])))), 0)
+  late <- "exactmarkov_error_time_limit"
+  expect_error(dag_consensus(fit, n = 1e6, time_limit = 1e-3), class = late)
   expect_error(dag_consensus(dag_posterior(trees, v_structures = FALSE)), "v_structures = TRUE")
 })
 

@@ -19,7 +19,7 @@ test_that("lags follow the time, in any order, in any kind of time, and not acro
     fit <- dag_posterior(x[sample(55), ], score_bge(), time = "day", lags = lags)
     expect_equal(as.matrix(fit), lagged_by_hand(x, lags))
   }
-  expect_output(print(fit), "6 rows left out.*same time.*earlier times.*rain_lag1 -> level")
+  expect_output(print(fit), "earlier ones: 6.*same time.*earlier times.*rain_lag1 -> level")
   times <- list(
     as.Date("2020-01-01") + x$day, seq(as.Date("2020-01-01"), by = "month", length = 60)[x$day],
     .POSIXct(3600 * x$day, "UTC"), x$day / 12, ordered(x$day, 1:60)

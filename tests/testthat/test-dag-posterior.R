@@ -96,7 +96,7 @@ test_that("one or two columns give empty tables where no feature exists", {
 
 test_that("the printout names what a reader needs", {
   withr::local_options(exactmarkov.kernel = "portable")
-  expect_snapshot(print(dag_posterior(iris, tolerance = 0), n = 3), transform = function(lines) {
+  expect_snapshot(print(dag_posterior(iris, score_mixed(), tolerance = 0), n = 3), transform = function(lines) {
     sub("within [0-9.e-]+ ", "within <bound> ", lines)
   })
 })
@@ -154,4 +154,11 @@ test_that("workers of a future plan give the same answer, and a dead one a clear
   die <- function(job) tools::pskill(Sys.getpid(), tools::SIGKILL)
   environment(die) <- baseenv()
   expect_error(map_jobs(1:2, die), class = "exactmarkov_error_worker")
+})
+
+test_that("a score that holds a prior gets no second one by default", {
+  wanted <- as.matrix(dag_posterior(swiss, score_kang(), prior_uniform()))
+  expect_equal(as.matrix(dag_posterior(swiss, score_kang())), wanted)
+  expect_equal(as.matrix(dag_posterior(local_scores(swiss, score_kang()))), wanted)
+  expect_gt(max(abs(as.matrix(dag_posterior(swiss, score_kang(), prior_fair())) - wanted)), 0.01)
 })
