@@ -74,3 +74,5 @@ formula_fit <- function(data, score = NULL, ..., counts = NULL) {
   }
   dag_posterior(data, score, ..., counts = counts)
 }
+
+graph_method <- function(...) dag_effects(..., method = "graph")

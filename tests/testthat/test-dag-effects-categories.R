@@ -37,9 +37,9 @@ test_that("in one DAG, the mean effects are those of the joint table", {
     dag <- dag_random(letters[1:6], density = 0.2 * round)$adjacency
     fit <- fit_counts(data, dag, score_bdeu(7))
     chances <- bdeu_chances(data[1:6], data$n, dag, 7)
-    rows <- dag_effects(fit, n = 2)
+    rows <- graph_method(fit, n = 2)
     expect_equal(rows$estimate, total_by_cells(rows, data[1:6], chances))
-    rows <- dag_effects(fit, type = "direct", n = 2)
+    rows <- graph_method(fit, type = "direct", n = 2)
     expect_equal(rows$estimate, direct_by_cells(rows, data[1:6], chances))
   }
 })
@@ -48,12 +48,12 @@ test_that("mean effects on categories are sums over all DAGs", {
   set.seed(2)
   data <- as.data.frame(round(HairEyeColor[1:3, 1:2, ] / 3), responseName = "n")
   fit <- formula_fit(data, score_bdeu(20), counts = "n")
-  rows <- dag_effects(fit, n = 20000)
+  rows <- graph_method(fit, n = 20000)
   expect_equal(nrow(rows), 2 * 4 + 5 + 5)
   wanted <- over_dags(weighted_dags(fit), function(dag) {
     total_by_cells(rows, data[1:3], bdeu_chances(data[1:3], data$n, dag, 20))
   })
-  expect_within_errors(rows$estimate, wanted, rows$std.error)
+  expect_within_errors(rows$estimate, wanted, rows$mc.error)
 })
 
 test_that("the deviation and the interval are those of a difference of betas, or 0", {
@@ -63,7 +63,7 @@ test_that("the deviation and the interval are those of a difference of betas, or
     fit <- formula_fit(counts, score_bdeu(iss))
     beta <- function(x) stats::rbeta(2e5, counts[x, 2] + iss / 4, counts[x, 1] + iss / 4)
     values <- (beta(2) - beta(1)) * (stats::runif(2e5) < as.matrix(fit)["x", "y"])
-    row <- dag_effects(fit, "x", "y", level = 0.9, n = 50000)[2, ]
+    row <- graph_method(fit, "x", "y", level = 0.9, n = 50000)[2, ]
     expect_equal(row$sd, stats::sd(values), tolerance = 0.025)
     expect_within_errors(c(mean(values < row$conf.low), mean(values > row$conf.high)), 0.05, 0.0011)
     expect_within_errors(row$prob_positive, mean(values > 0), 0.002)
@@ -81,10 +81,10 @@ test_that("simulated cases agree with the exact sums, and the printout says so",
   )
   for (fit in fits) {
     for (type in c("total", "direct")) {
-      effects <- function() withr::with_seed(1, dag_effects(fit, type = type, n = 300))
+      effects <- function() withr::with_seed(1, graph_method(fit, type = type, n = 300))
       exact <- effects()
       simulated <- withr::with_options(list(exactmarkov.effect_terms = 1), effects())
-      expect_within_errors(simulated$estimate, exact$estimate, simulated$std.error)
+      expect_within_errors(simulated$estimate, exact$estimate, simulated$mc.error)
       expect_lt(max(simulated$sd - 1.05 * exact$sd), 0.01)
       expect_output(print(simulated), "simulated")
     }
@@ -96,7 +96,7 @@ test_that("a table with more rows than memory could hold is drawn only where it 
   data <- list2DF(replicate(12, factor(sample(rep_len(1:9, 90))), simplify = FALSE))
   names(data) <- letters[1:12]
   fit <- fit_of_dag(data, paste0(letters[1:11], "->l", collapse = " "), max_parents = 11)
-  rows <- dag_effects(fit, "a", "l", n = 5)
+  rows <- graph_method(fit, "a", "l", n = 5)
   # Nearly every configuration has only the prior, under which each level is as likely.
   expect_lt(max(abs(rows$estimate)), 0.04)
   expect_equal(c(rowsum(rows$estimate, rows$from_level)), numeric(8))
@@ -106,7 +106,7 @@ test_that("rows that target a variable stay out of its table", {
   data <- data.frame(x = rep(c("a", "b", "a", "b"), 10), y = rep(c("u", "v"), each = 2, times = 10))
   data$y[1:20] <- c("u", "v")
   fit <- fit_of_dag(data, "x->y", interventions = rep(c(NA, "y"), each = 20))
-  expect_equal(dag_effects(fit, "x", "y", n = 2)$estimate, c(-10, 10) / 10.5)
+  expect_equal(graph_method(fit, "x", "y", n = 2)$estimate, c(-10, 10) / 10.5)
 })
 
 test_that("exogenous variables keep their joint distribution", {
@@ -120,10 +120,10 @@ test_that("exogenous variables keep their joint distribution", {
   })
   wanted <- sum((chance[, , 2] - chance[, , 1]) * proportions(table(data$a, data$b)))
   for (type in c("total", "direct")) {
-    expect_equal(dag_effects(fit, "x", "y", type = type, n = 2)$estimate, c(-wanted, wanted))
+    expect_equal(graph_method(fit, "x", "y", type = type, n = 2)$estimate, c(-wanted, wanted))
   }
   simulated <- withr::with_options(
-    list(exactmarkov.effect_terms = 1), dag_effects(fit, "x", "y", n = 200)
+    list(exactmarkov.effect_terms = 1), graph_method(fit, "x", "y", n = 200)
   )
   expect_within_errors(simulated$estimate[2], wanted, simulated$sd[2] / sqrt(200))
 })

@@ -6,7 +6,7 @@ test_that("effects, blankets and the consensus of a sampled fit agree with the e
     agree <- function(verb, keys, column) {
       rows <- merge(verb(sampled), verb(exact), by = keys)
       values <- rows[paste0(column, c(".x", ".y"))]
-      expect_within_errors(values[[1]], values[[2]], sqrt(rows$std.error.x^2 + rows$std.error.y^2))
+      expect_within_errors(values[[1]], values[[2]], sqrt(rows$mc.error.x^2 + rows$mc.error.y^2))
     }
     agree(dag_effects, effect_columns[1:4], "estimate")
     agree(function(fit) dag_blanket(fit, fit$nodes), c("node", "member"), "probability")
@@ -14,7 +14,7 @@ test_that("effects, blankets and the consensus of a sampled fit agree with the e
     expect_lt(errors(sampled) - errors(exact), 0.1)
     expect_output(print(summary(sampled)), "Std. error")
     rows <- dag_compare(sampled, exact)
-    expect_within_errors(rows$difference, 0, rows$std.error + 0.001)
+    expect_within_errors(rows$difference, 0, rows$mc.error + 0.001)
   }
 })
 
@@ -26,8 +26,8 @@ test_that("the error of an effect is that of a mean over chains, however often d
   with_height <- as.array(dags)["Height", "Volume", ]
   slopes <- c(bge_slopes(trees, 3, 1)$mean, bge_slopes(trees, 3, 1:2)$mean[1])
   means <- has_edge * unname(slopes)[1 + with_height]
-  row <- dag_effects(fit, "Girth", "Volume", type = "direct", n = 20000)
-  expect_equal(c(row$estimate, row$std.error), c(mean(means), draws_std_error(means, dags$chain)))
+  row <- graph_method(fit, "Girth", "Volume", type = "direct", n = 20000)
+  expect_equal(c(row$estimate, row$mc.error), c(mean(means), draws_std_error(means, dags$chain)))
 })
 
 test_that("the verbs read a fit on more variables than a word has bits", {
@@ -40,7 +40,7 @@ test_that("the verbs read a fit on more variables than a word has bits", {
     data, forbidden = !allowed & diag(70) == 0, method = "sample", precision = 0.1
   )
   slopes <- vapply(1:69, function(i) bge_slopes(as.data.frame(data), i + 1, i)$mean, 0)
-  expect_equal(dag_effects(fit, "v1", "v70", n = 20)$estimate, prod(slopes))
+  expect_equal(graph_method(fit, "v1", "v70", n = 20)$estimate, prod(slopes))
   expect_equal(plain_matrix(dag_consensus(fit, n = 20)), unname(allowed))
   expect_setequal(dag_blanket(fit, "v66", n = 20)$member[1:2], c("v65", "v67"))
   expect_lt(length(utils::capture.output(summary(fit))), 50)

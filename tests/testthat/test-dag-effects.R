@@ -16,12 +16,12 @@ test_that("mean linear effects and their chances are sums over all DAGs", {
     })
     for (type in c("total", "direct")) {
       effect <- function(b) if (type == "total") path_sums(b) else b
-      rows <- dag_effects(fit, type = type, n = 20000)
+      rows <- graph_method(fit, type = type, n = 20000)
       at <- cbind(rows$from, rows$to)
       mean <- over_dags(posterior, function(dag) effect(slope_matrix(dag, slopes)))
       path <- over_dags(posterior, function(dag) effect(dag + 0) > 0.5)
       expect_equal(nrow(rows), 12)
-      expect_within_errors(rows$estimate, mean[at], rows$std.error)
+      expect_within_errors(rows$estimate, mean[at], rows$mc.error)
       errors <- sqrt(path * (1 - path) / 20000)
       expect_within_errors(rows$prob_positive + rows$prob_negative, path[at], errors[at])
       expect_within_errors(rows$prob_reverse, t(path)[at], t(errors)[at])
@@ -34,7 +34,7 @@ test_that("a direct effect's deviation, interval and signs are those of a mixtur
   data <- provinces[1:15, ]
   fit <- formula_fit(data)
   sets <- dag_parent_sets(fit)
-  rows <- dag_effects(fit, type = "direct", level = 0.8, n = 40000)
+  rows <- graph_method(fit, type = "direct", level = 0.8, n = 40000)
   for (i in seq_len(nrow(rows))) {
     own <- sets[sets$node == rows$to[i] & vapply(sets$parents, `%in%`, NA, x = rows$from[i]), ]
     parts <- vapply(own$parents, function(parents) {
@@ -69,7 +69,7 @@ test_that("a total effect's deviation and interval match draws from every DAG's 
     }
     b[, 2, 1] + b[, 2, 3] * b[, 3, 1]
   }, posterior$dags, round(2e5 * posterior$weights)))
-  row <- dag_effects(fit, "Agriculture", "Fertility", n = 50000)
+  row <- graph_method(fit, "Agriculture", "Fertility", n = 50000)
   expect_equal(row$sd, stats::sd(values), tolerance = 0.02)
   expect_within_errors(c(mean(values < row$conf.low), mean(values > row$conf.high)), 0.025, 8e-4)
 })
@@ -77,7 +77,7 @@ test_that("a total effect's deviation and interval match draws from every DAG's 
 test_that("the standard error is the spread of the estimate between runs", {
   set.seed(4)
   fit <- formula_fit(trees)
-  runs <- replicate(60, unlist(dag_effects(fit, "Girth", "Volume", n = 200)[c(5, 11)]))
+  runs <- replicate(60, unlist(graph_method(fit, "Girth", "Volume", n = 200)[c("estimate", "mc.error")]))
   expect_equal(mean(runs[2, ]) / stats::sd(runs[1, ]), 1, tolerance = 0.3)
 })
 
@@ -88,7 +88,7 @@ test_that("the BIC scores give least squares with its t intervals", {
   scores <- list(score_bic("unbiased"), score_bic(), score_kang(), score_mixed())
   for (i in seq_along(scores)) {
     fit <- fit_of_dag(mtcars, "hp->mpg wt->mpg", scores[[i]])
-    rows <- dag_effects(fit, to = "mpg", n = 40000)
+    rows <- graph_method(fit, to = "mpg", n = 40000)
     expect_equal(rows$estimate, unname(stats::coef(reference)[-1]))
     expect_equal(rows$sd / errors, rep(sqrt(29 / 27), 2), tolerance = 0.015)
     ends <- (cbind(rows$conf.low, rows$conf.high) - stats::confint(reference)[-1, ]) / errors
@@ -99,7 +99,7 @@ test_that("the BIC scores give least squares with its t intervals", {
 test_that("the mixed score treats a category as its indicators, as cause and as effect", {
   set.seed(6)
   data <- transform(mtcars, cyl = factor(cyl))
-  rows <- dag_effects(fit_of_dag(data, "wt->cyl cyl->mpg wt->mpg"), n = 40000)
+  rows <- graph_method(fit_of_dag(data, "wt->cyl cyl->mpg wt->mpg"), n = 40000)
   shares <- stats::lm(stats::model.matrix(~ 0 + cyl, data) ~ data$wt)
   mileage <- stats::coef(stats::lm(mpg ~ wt + cyl, data))
   of <- function(from, to) rows[rows$from == from & rows$to == to, ]
@@ -127,16 +127,16 @@ test_that("under BIC, slopes and means are averaged over the configurations", {
     mileage(1) - mileage(0), diff(lines[1, ] + lines[2, ] * sum(p_am * weight)),
     sum(p_vs * lines[2, ])
   )
-  expect_equal(dag_effects(fit, to = "mpg", n = 10)$estimate, unname(wanted))
-  direct <- dag_effects(fit, to = "mpg", type = "direct", n = 10)
+  expect_equal(graph_method(fit, to = "mpg", n = 10)$estimate, unname(wanted))
+  direct <- graph_method(fit, to = "mpg", type = "direct", n = 10)
   expect_equal(direct$estimate, unname(c(wanted[2:3], 0)))
   squares <- tapply(data$wt, data$am, function(x) mean((x - mean(x))^2) / (length(x) - 3))
-  expect_equal(dag_effects(fit, "am", "wt", n = 20000)$sd, sqrt(sum(squares)), tolerance = 0.02)
+  expect_equal(graph_method(fit, "am", "wt", n = 20000)$sd, sqrt(sum(squares)), tolerance = 0.02)
 })
 
 test_that("effects are in the data's units, and counts stand for rows", {
   effects <- function(data, ...) {
-    withr::with_seed(1, tidy(dag_effects(formula_fit(data, ...), n = 200)))
+    withr::with_seed(1, tidy(graph_method(formula_fit(data, ...), n = 200)))
   }
   plain <- effects(trees)
   scaled <- effects(transform(trees, Volume = 1e9 * Volume + 1e12))
@@ -147,7 +147,7 @@ test_that("effects are in the data's units, and counts stand for rows", {
   expect_equal(effects(cbind(trees, times), counts = "times"), effects(trees[rep(1:31, times), ]))
 
   small <- trees[c("Girth", "Height")] / 50
-  row <- dag_effects(fit_of_dag(small, "Girth->Height", score_bge(standardize = FALSE)), "Girth")
+  row <- graph_method(fit_of_dag(small, "Girth->Height", score_bge(standardize = FALSE)), "Girth")
   s <- diag(0.5, 2) + 30 * stats::cov(small)
   expect_equal(row$estimate, s[1, 2] / s[1, 1])
 })
@@ -155,7 +155,7 @@ test_that("effects are in the data's units, and counts stand for rows", {
 test_that("a seed fixes the effects, whatever the threads, the batches and the pairs asked for", {
   fits <- list(formula_fit(swiss), formula_fit(Titanic))
   for (fit in fits) {
-    effects <- function(...) withr::with_seed(1, tidy(dag_effects(fit, ..., n = 2000)))
+    effects <- function(...) withr::with_seed(1, tidy(graph_method(fit, ..., n = 2000)))
     all <- effects(threads = 1)
     expect_identical(effects(threads = 3), all)
     expect_identical(effects(memory = 5e6), all)
@@ -168,29 +168,29 @@ test_that("slopes that no rows determine are NA, with a warning", {
   fit <- fit_of_dag(
     trees, "Girth->Volume Height->Girth", score_bic(), interventions = rep("Volume", 31)
   )
-  expect_warning(rows <- dag_effects(fit, n = 10), class = "exactmarkov_warning_unidentified")
+  expect_warning(rows <- graph_method(fit, n = 10), class = "exactmarkov_warning_unidentified")
   expect_equal(is.na(rows$estimate), rows$to == "Volume")
 })
 
 test_that("unusable requests are named", {
   fit <- formula_fit(trees)
   bad <- "exactmarkov_error_argument"
-  expect_error(dag_effects(fit, "girth"), "Girth", class = "exactmarkov_error_unknown_node")
-  expect_error(dag_effects(fit, to = 1), "to", class = bad)
-  expect_error(dag_effects(fit, "Girth", "Girth"), "two variables", class = bad)
-  expect_error(dag_effects(fit, level = 95), "level", class = bad)
-  expect_error(dag_effects(fit, type = "indirect"), "direct", class = bad)
-  expect_error(dag_effects(fit, n = 1), class = bad)
-  expect_error(dag_effects(trees), class = bad)
-  expect_error(dag_effects(fit, n = 1e7, memory = 1e8), "lower", class = "exactmarkov_error_limit")
-  expect_equal(nrow(dag_effects(formula_fit(trees[1]))), 0)
+  expect_error(graph_method(fit, "girth"), "Girth", class = "exactmarkov_error_unknown_node")
+  expect_error(graph_method(fit, to = 1), "to", class = bad)
+  expect_error(graph_method(fit, "Girth", "Girth"), "two variables", class = bad)
+  expect_error(graph_method(fit, level = 95), "level", class = bad)
+  expect_error(graph_method(fit, type = "indirect"), "direct", class = bad)
+  expect_error(graph_method(fit, n = 1), class = bad)
+  expect_error(graph_method(trees), class = bad)
+  expect_error(graph_method(fit, n = 1e7, memory = 1e8), "lower", class = "exactmarkov_error_limit")
+  expect_equal(nrow(graph_method(formula_fit(trees[1]))), 0)
 })
 
 test_that("the printout says when the sign hinges on the direction", {
   set.seed(8)
   data <- dag_simulate(text_graph("a->b"), 500, coefficients = 1)
-  expect_output(print(dag_effects(formula_fit(data))), "because the direction is")
-  settled <- dag_effects(formula_fit(data, tiers = list("a", "b")))
+  expect_output(print(graph_method(formula_fit(data))), "because the direction is")
+  settled <- graph_method(formula_fit(data, tiers = list("a", "b")))
   expect_false(any(grepl("direction", utils::capture.output(print(settled)))))
   expect_output(print(settled, n = 1), "1 more")
   expect_output(print(settled[c("from", "sd")]), "tibble")
@@ -199,7 +199,7 @@ test_that("the printout says when the sign hinges on the direction", {
 
 test_that("the plot's bars and spike hold each effect's probabilities", {
   set.seed(9)
-  rows <- dag_effects(formula_fit(swiss, tiers = list("Catholic", NULL)))[c(30, 3, 17, 9), ]
+  rows <- graph_method(formula_fit(swiss, tiers = list("Catholic", NULL)))[c(30, 3, 17, 9), ]
   plot <- plot(rows)
   bars <- plot$layers[[2]]$data
   mass <- function(sign) unname(c(tapply(bars$mass * (bars$sign == sign), bars$panel, sum)))
@@ -209,6 +209,6 @@ test_that("the plot's bars and spike hold each effect's probabilities", {
   withr::local_pdf(NULL)
   expect_silent(print(plot))
   expect_silent(print(plot(rows[1, ])))
-  other <- dag_effects(formula_fit(swiss), n = 100)
+  other <- graph_method(formula_fit(swiss), n = 100)
   expect_error(plot(rbind(rows, other)), "one result", class = "exactmarkov_error_argument")
 })
