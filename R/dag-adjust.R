@@ -73,6 +73,7 @@ adjusted_effects <- function(fit, request, n, run) {
     posteriors = lapply(posteriors, function(x) x[names(x) != "row"])
   )
   listed <- order(-rows$prob_path, match(rows$from, fit$nodes), match(rows$to, fit$nodes))
+  request$censored <- fit$nodes[is_censored_node(fit$problem$data)]
   new_effects(rows[listed, ], shapes, request, n, adjustment_notes(fit, request, done$horizons))
 }
 
@@ -89,8 +90,7 @@ run_adjustment <- function(fit, request, n, run) {
     scorings = lapply(drawn$data, function(columns) {
       new_scoring(problem, scale_columns(columns, problem$data$counts, "own", run$call))
     }),
-    clusters = as.integer(problem$data[["cluster"]]), parents = drawn$draws$parents,
-    completion = drawn$completion, allowed = problem$allowed,
+    parents = drawn$draws$parents, completion = drawn$completion, allowed = problem$allowed,
     targeted = lengths(problem$data$targeted) / length(problem$data$counts)
   )
   asked <- list(
@@ -125,13 +125,15 @@ affordable_fits <- function(fit, request, pairs, n, run) {
            {.code method = \"graph\"}."
     ), run$call)
   }
-  min(max(floor(adjustment_work / work), adjustment_fits[["least"]]), adjustment_fits[["most"]])
+  share <- max(floor(adjustment_work / work), adjustment_fits[["least"]])
+  fits <- getOption("exactmarkov.effect_fits") %||% min(share, adjustment_fits[["most"]])
+  check_number(fits, min = 3, max = 1e7, whole = TRUE, arg = "exactmarkov.effect_fits", call = run$call)
 }
 
 # For each variable: the time at which it is read if it is censored, and else NA.
 effect_horizons <- function(data, horizon) {
   horizons <- rep(NA_real_, length(data$columns))
-  for (node in which(censored_nodes(data))) {
+  for (node in which(is_censored_node(data))) {
     times <- data$columns[[node]]
     ranked <- order(times, na.last = NA)
     seen <- cumsum(data$counts[ranked])

@@ -22,7 +22,7 @@ print.exactmarkov_effects <- function(x, ..., n = 15) {
   )
   notes <- c(
     direction_note(rows[is_open, ], about), extrapolation_note(rows[is_far, ]),
-    if (about$method == "adjust") c(means_note(rows), adjustment_note(rows)),
+    if (about$method == "adjust") c(means_note(rows, about), adjustment_note(rows)),
     error_note(rows), about$notes, causal_caveat
   )
   writeLines(c(
@@ -125,7 +125,7 @@ is_one_pair <- function(rows) {
   nrow(unique(tibble::tibble(rows$from, rows$to))) == 1
 }
 
-means_note <- function(rows) {
+means_note <- function(rows, about) {
   if (!is_one_pair(rows) || anyDuplicated(rows$from_level) || anyNA(rows$mean)) {
     return(NULL)
   }
@@ -135,8 +135,13 @@ means_note <- function(rows) {
     settings <- c("its lower value", "its higher value")
   }
   means <- paste(effect_number(c(row$mean_reference, rows$mean)), "at", settings, collapse = ", ")
-  outcome <- if (is.na(row$to_level)) "mean of %s" else "chance that %s = %s"
-  outcome <- do.call(sprintf, as.list(c(outcome, row$to, stats::na.omit(row$to_level))))
+  outcome <- if (!is.na(row$to_level)) {
+    sprintf("chance that %s = %s", row$to, row$to_level)
+  } else if (row$to %in% about$censored) {
+    "chance of being free of the event"
+  } else {
+    paste("mean of", row$to)
+  }
   sprintf("With %s set for every row, the %s is %s.", row$from, outcome, means)
 }
 

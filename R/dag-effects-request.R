@@ -30,7 +30,7 @@ check_effect_request <- function(fit, request, call) {
 check_graph_request <- function(data, request, extra, call) {
   lacking <- c(
     extra, if (!is.null(data[["cluster"]])) "a fit with {.arg cluster}",
-    if (any(censored_nodes(data)[request$to])) "a censored outcome"
+    if (any(is_censored_node(data)[request$to])) "a censored outcome"
   )
   if (length(lacking) > 0) {
     raise_error("argument", c(
@@ -40,14 +40,10 @@ check_graph_request <- function(data, request, extra, call) {
   }
 }
 
-censored_nodes <- function(data) {
-  lengths(data[["events"]] %||% vector("list", length(data$columns))) > 0
-}
-
 # Whether the mean of each variable is a chance.
 chance_nodes <- function(data) {
   is_chance <- function(x) is.factor(x) || all(x %in% c(0, 1, NA))
-  vapply(data$columns, is_chance, logical(1), USE.NAMES = FALSE) | censored_nodes(data)
+  vapply(data$columns, is_chance, logical(1), USE.NAMES = FALSE) | is_censored_node(data)
 }
 
 check_effect_scale <- function(data, request, call) {
@@ -102,7 +98,7 @@ check_horizon <- function(data, request, call) {
     return()
   }
   check_number(request$horizon, above = 0, arg = "horizon", call = call)
-  times <- data$columns[intersect(request$to, which(censored_nodes(data)))]
+  times <- data$columns[intersect(request$to, which(is_censored_node(data)))]
   if (length(times) == 0) {
     raise_error("argument", "{.arg horizon} needs a censored time in {.arg to}.", call)
   }

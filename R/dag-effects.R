@@ -39,15 +39,17 @@
 #'
 #' **Model.** The mean of a number is fitted by least squares, or with a log link if it is never
 #' negative and that fits better. A category gets logistic, proportional-odds or multinomial
-#' regression, and a censored time proportional hazards. Curves and products of two variables enter
-#' if they help to predict either `to` or `from`. None of this depends on the fit's score, except
-#' that effects under [score_copula()] are in standard deviations of its latent variables.
+#' regression. A censored time gets proportional hazards, fitted to the follow-up until `horizon`.
+#' Curves and products of two variables enter if they help to predict either `to` or `from`. None of
+#' this depends on the fit's score, except that effects under [score_copula()] are in standard
+#' deviations of its latent variables.
 #'
 #' **Intervals.** Each regression gives a t distribution, for the log if the effect is a ratio. For
 #' a number its variance is a sandwich, which allows uneven spread, with a correction for small
 #' samples (Bell and McCaffrey 2002). If the fit has a `cluster`, every variance is a sandwich over
-#' the clusters. A pair gets at most 60 regressions, and fewer if there are many pairs. Where the
-#' draws call for more, the rarer ones are sampled, and `mc.error` includes the error of that.
+#' the clusters. A pair gets at most 60 regressions, and fewer if there are many pairs; the option
+#' `exactmarkov.effect_fits` sets another number. Where the draws call for more, the rarer ones are
+#' sampled, and `mc.error` includes the error of that.
 #'
 #' @section The method "graph":
 #' Each draw takes a DAG's parameters from their posterior under the fit's score, and computes the
@@ -218,7 +220,7 @@ new_effects <- function(rows, shapes, request, n, notes) {
   rows <- rows[effect_columns(request$method)]
   about <- list(
     type = if (request$is_direct) "direct" else "total", level = request$level, draws = n,
-    notes = notes, method = request$method, scale = request$scale
+    notes = notes, method = request$method, scale = request$scale, censored = request$censored
   )
   structure(rows,
     about = about, shapes = shapes, format_version = result_format,

@@ -31,7 +31,7 @@ std::vector<PairEffects> adjust_effects(const Study& study, const std::vector<Pa
   workers.monitor.begin("Fitting regressions", total);
   for (std::size_t completion = 0; completion < tasks.size(); ++completion) {
     if (tasks[completion].empty()) continue;
-    const Sample sample(study.completions[completion], study.declared, study.clusters, workers);
+    const Sample sample(study.completions[completion], study.declared, workers);
     parallel_for(tasks[completion].size(), workers, [&](std::size_t task, std::size_t) {
       const auto [i, j] = tasks[completion][task];
       const Plan& plan = found[i].plan;

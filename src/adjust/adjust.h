@@ -12,7 +12,6 @@ namespace exactmarkov::adjust {
 struct Study {
   std::vector<score::Data> completions;  // with numbers in their own units
   automatic::Declared declared;
-  std::vector<std::size_t> clusters;  // of each row, counted from 0; none for independent rows
   Graphs graphs;
 };
 

@@ -124,8 +124,8 @@ Adjusted adjusted_effects(const Sample& sample, Pair pair, const Recipe& recipe,
                           const std::vector<Node>& likely, const Question& question,
                           const Monitor& monitor) {
   const Modeller::Weights weights = weights_without(sample, recipe.spoilers);
-  const Modeller exposure(sample, pair.from, weights, monitor);
-  const Modeller outcome(sample, pair.to, weights, monitor);
+  const Modeller exposure(sample, pair.from, weights, question.horizons[pair.from], monitor);
+  const Modeller outcome(sample, pair.to, weights, question.horizons[pair.to], monitor);
   Adjusted found{std::vector<Contrast>(count_contrasts(sample, pair, question)), {}};
   if (exposure.variable().own_tally->size() < 2 ||
       !outcome.can_fit(sample.bases[pair.from].lines() + outcome.room())) {
@@ -169,7 +169,8 @@ Adjusted null_effects(const Sample& sample, Pair pair, const Question& question,
   Adjusted found{std::vector<Contrast>(count_contrasts(sample, pair, question), none), {}};
   const automatic::Variable& from = sample.variables[pair.from];
   if (from.factor_levels == 0 && question.at.empty() && from.tally->size() > 2) return found;
-  const Modeller outcome(sample, pair.to, sample.variables[pair.to].weights, monitor);
+  const Modeller outcome(sample, pair.to, sample.variables[pair.to].weights,
+                         question.horizons[pair.to], monitor);
   if (!outcome.can_fit(0)) return found;
   Model model = outcome.select({}, nullptr);
   const Variance variance(sample, *outcome.variable().weights, model, monitor);

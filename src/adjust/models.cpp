@@ -25,15 +25,6 @@ constexpr std::size_t kMostCoefficients = 1200;
 constexpr double kPricePerCoefficient = 1;
 constexpr double kPricePerLogParents = 0.75;
 
-bool is_constant_within(const std::vector<std::size_t>& clusters,
-                        const std::vector<double>& values) {
-  std::vector<std::optional<double>> seen(clusters.size());
-  for (std::size_t i = 0; i < clusters.size(); ++i) {
-    if (std::exchange(seen[clusters[i]], values[i]).value_or(values[i]) != values[i]) return false;
-  }
-  return !clusters.empty();
-}
-
 // Half the score statistic of a node's lines, leaving out their overlap with the fit's columns.
 double gain_of_lines(const Sample& sample, const forms::Residuals& residuals, Node node) {
   const std::size_t rows = sample.covariates.rows();
@@ -54,17 +45,14 @@ double gain_of_lines(const Sample& sample, const forms::Residuals& residuals, No
 }  // namespace
 
 // Every level of a factor has its own column, whether or not the levels are ordered.
-Sample::Sample(const score::Data& data, const automatic::Declared& declared,
-               const std::vector<std::size_t>& cluster_of, const Workers& workers)
+Sample::Sample(const score::Data& data, const automatic::Declared& declared, const Workers& workers)
     : variables(data, declared, workers),
       bases(bases_of(variables, std::vector<double>(variables.size()), workers)),
-      covariates(bases, variables.rows()),
-      clusters(cluster_of) {
+      covariates(bases, variables.rows()) {
   for (Node node = 0; node < variables.size(); ++node) {
     const automatic::Variable& variable = variables[node];
     if (variable.factor_levels > 2) bases[node] = forms::Basis(*variable.tally);
     covariates.reserve(node, bases[node].size());
-    is_cluster_level.push_back(is_constant_within(clusters, variable.values));
   }
   parallel_for(variables.size(), workers, [&](std::size_t node, std::size_t) {
     workers.monitor.check();
@@ -85,15 +73,21 @@ forms::Predictors predictors_of(const Sample& sample, const Model& model) {
   return predictors;
 }
 
-Modeller::Modeller(const Sample& sample, Node node, Weights weights, const Monitor& monitor)
+Modeller::Modeller(const Sample& sample, Node node, Weights weights, double horizon,
+                   const Monitor& monitor)
     : sample_(sample), variable_(sample.variables[node]), monitor_(monitor) {
   if (weights != variable_.weights) {
     variable_.own_tally = std::make_shared<forms::Tally>(variable_.values.data(), *weights);
     variable_.weights = std::move(weights);
   }
   const forms::Tally& tally = *variable_.own_tally;
-  if (tally.size() < 2) return;
-  is_of_mean_ = variable_.factor_levels == 0 && variable_.tally->size() > 2;
+  const bool is_censored = variable_.kind == automatic::Kind::survival;
+  for (std::size_t i = 0; i < variable_.events.size(); ++i) {
+    if (variable_.values[i] > horizon) variable_.events[i] = 0;
+    variable_.values[i] = std::min(variable_.values[i], horizon);
+  }
+  if (is_censored ? size() == 0 : tally.size() < 2) return;
+  is_of_mean_ = !is_censored && variable_.factor_levels == 0 && variable_.tally->size() > 2;
   if (!is_of_mean_) {
     for (const auto& alternative : alternatives_for(variable_, sample.bases[node])) {
       likelihoods_.push_back(alternative.likelihood);
@@ -107,8 +101,12 @@ Modeller::Modeller(const Sample& sample, Node node, Weights weights, const Monit
   }
 }
 
-// What a category can teach is limited by the rows outside its commonest level.
+// What a category can teach is limited by the rows outside its commonest level, and what a survival
+// time can by its events.
 double Modeller::size() const {
+  if (variable_.kind == automatic::Kind::survival) {
+    return forms::dot(variable_.events.data(), variable_.weights->data(), variable_.events.size());
+  }
   const forms::Tally& tally = *variable_.own_tally;
   if (!variable_.is_discrete() || is_of_mean_) return tally.total;
   return tally.total - *std::max_element(tally.counts.begin(), tally.counts.end());
@@ -169,11 +167,12 @@ forms::Prices Modeller::prices(const std::vector<Node>& parents, std::size_t slo
 // constant within clusters, by the design effect of the residuals.
 forms::Fit Modeller::without_cluster_noise(forms::Regression& regression, forms::Fit fit,
                                            const forms::Prices& prices) const {
-  if (sample_.clusters.empty()) return fit;
+  const forms::Clusters& clusters = sample_.variables.clusters;
+  if (clusters.count == 0) return fit;
   const forms::Residuals residuals = regression.residuals();
-  std::vector<double> totals(sample_.clusters.size());
-  for (std::size_t i = 0; i < totals.size(); ++i) {
-    totals[sample_.clusters[i]] += residuals.scores[0][i];
+  std::vector<double> totals(clusters.count);
+  for (std::size_t i = 0; i < clusters.of_row.size(); ++i) {
+    totals[clusters.of_row[i]] += residuals.scores[0][i];
   }
   const double design_effect =
       forms::dot(totals.data(), totals.data(), totals.size()) / residuals.slope_information(0, 0);
@@ -183,8 +182,8 @@ forms::Fit Modeller::without_cluster_noise(forms::Regression& regression, forms:
     const forms::Term& term = fit.form[place];
     const auto is_own = [&](const forms::Slot& slot) { return slot.term == place; };
     const bool is_doubtful = term.shape != forms::Shape::line &&
-                             sample_.is_cluster_level[term.first] &&
-                             sample_.is_cluster_level[term.second];
+                             !sample_.variables[term.first].varies_in_clusters &&
+                             !sample_.variables[term.second].varies_in_clusters;
     if (!is_doubtful ||
         wald_loss(fit, covariance, is_own) >
             design_effect * price_of(term, regression.likelihood().layout(), prices)) {

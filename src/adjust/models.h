@@ -12,15 +12,11 @@ namespace exactmarkov::adjust {
 
 // One complete set of data, with all its columns ready for regressions.
 struct Sample {
-  // `cluster_of` counts from 0, and is empty for independent rows. It is borrowed.
-  Sample(const score::Data& data, const automatic::Declared& declared,
-         const std::vector<std::size_t>& cluster_of, const Workers& workers);
+  Sample(const score::Data& data, const automatic::Declared& declared, const Workers& workers);
 
   automatic::Variables variables;
   std::vector<forms::Basis> bases;
   forms::Covariates covariates;
-  const std::vector<std::size_t>& clusters;
-  std::vector<bool> is_cluster_level;  // whether a variable is constant within each cluster
 };
 
 struct Model {
@@ -34,7 +30,10 @@ class Modeller {
  public:
   using Weights = std::shared_ptr<const std::vector<double>>;
 
-  Modeller(const Sample& sample, Node node, Weights weights, const Monitor& monitor);
+  // A survival time is censored at `horizon`, so that what happens later cannot bias the chance of
+  // reaching it.
+  Modeller(const Sample& sample, Node node, Weights weights, double horizon,
+           const Monitor& monitor);
 
   Modeller(const Modeller&) = delete;
   Modeller& operator=(const Modeller&) = delete;

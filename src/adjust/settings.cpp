@@ -79,6 +79,10 @@ Standardiser::Standardiser(const Sample& sample, const automatic::Variable& outc
       monitor_(monitor) {}
 
 void Standardiser::respond(const double* row, std::vector<double>& outcomes) const {
+  if (outcome_.kind == automatic::Kind::survival) {
+    outcomes[0] = 1 - model_.likelihood->below(row, horizon_);
+    return;
+  }
   if (outcome_.factor_levels == 0) {
     outcomes[0] = model_.likelihood->mean(row);
     return;

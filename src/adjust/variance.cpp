@@ -36,7 +36,7 @@ std::vector<double> times(const forms::Symmetric& matrix, const std::vector<doub
 
 Variance::Variance(const Sample& sample, const std::vector<double>& weights, Model& model,
                    const Monitor& monitor)
-    : clusters_(sample.clusters),
+    : clusters_(sample.variables.clusters.of_row),
       weights_(weights),
       monitor_(monitor),
       is_sandwich_(model.is_of_mean || !clusters_.empty()),

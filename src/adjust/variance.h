@@ -1,7 +1,9 @@
 // The sampling variance of a smooth function of a regression's coefficients and of its rows.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -67,7 +69,7 @@ class Variance {
   void sandwich(const std::vector<double>& direction, const Linearised& statistic,
                 Estimate& estimate) const;
 
-  const std::vector<std::size_t>& clusters_;
+  const std::vector<std::uint32_t>& clusters_;
   const std::vector<double>& weights_;
   const Monitor& monitor_;
   bool is_sandwich_;

@@ -76,3 +76,12 @@ formula_fit <- function(data, score = NULL, ..., counts = NULL) {
 }
 
 graph_method <- function(...) dag_effects(..., method = "graph")
+
+# `noise` without any chance curve or product of the `columns`, so that a regression of lines is the
+# one that the method "adjust" must choose.
+shapeless <- function(noise, columns) {
+  curves <- lapply(Filter(is.numeric, columns), stats::poly, degree = 10)
+  shapes <- cbind(stats::model.matrix(~ .^2, columns), do.call(cbind, curves))
+  lines <- stats::model.matrix(~., columns)
+  stats::lm.fit(shapes, noise)$residuals + stats::lm.fit(lines, noise)$fitted.values
+}

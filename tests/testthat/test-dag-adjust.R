@@ -33,9 +33,9 @@ test_that("a balanced experiment gets the classical t interval, at any level", {
 
 test_that("weak confounders all stay, and uneven spread gets a sandwich", {
   set.seed(1)
-  z <- matrix(stats::rnorm(1200), 300)
-  data <- data.frame(z, x = 0.1 * rowSums(z) + stats::rnorm(300))
-  data$y <- 0.1 * rowSums(z) + 0.02 * data$x + stats::rnorm(300)
+  z <- data.frame(matrix(stats::rnorm(1200), 300))
+  data <- data.frame(z, x = 0.1 * rowSums(z) + shapeless(stats::rnorm(300), z))
+  data$y <- 0.1 * rowSums(z) + 0.02 * data$x + shapeless(stats::rnorm(300), data)
   fit <- ordered_fit(data)
   row <- effect_of_x(fit)
   model <- stats::lm(y ~ ., data)
@@ -53,7 +53,7 @@ test_that("weak confounders all stay, and uneven spread gets a sandwich", {
 
 test_that("a trial's risks are compared on each scale as in its two-by-two table", {
   data <- data.frame(x = c(FALSE, TRUE), y = rep(c(FALSE, TRUE), each = 2))
-  data <- data[rep(1:4, c(900, 800, 100, 200)), ]
+  data <- data[withr::with_seed(1, sample(rep(1:4, c(900, 800, 100, 200)))), ]
   fit <- ordered_fit(data)
   wald <- function(estimate, variance) estimate + c(0, -1.96, 1.96) * sqrt(variance)
   wanted <- list(
@@ -159,11 +159,11 @@ test_that("a mixture's quantiles, signs and deviation are those of its draws", {
 })
 
 test_that("sampling the rarer regressions stays within the Monte Carlo error", {
-  fit <- formula_fit(cbind(swiss, rank = 1:47))
+  fit <- formula_fit(swiss)
   effects <- function(...) withr::with_seed(1, tidy(dag_effects(fit, to = "Fertility", n = 500, ...)))
   whole <- effects(threads = 1)
   expect_identical(effects(threads = 3), whole)
-  local_mocked_bindings(adjustment_work = 1)
+  withr::local_options(exactmarkov.effect_fits = 4)
   sampled <- effects()
   expect_gt(max(abs(sampled$estimate - whole$estimate)), 0)
   expect_within_errors(sampled$estimate, whole$estimate, sampled$mc.error)
@@ -193,7 +193,10 @@ test_that("with more covariates than the rows can bear, those that predict are c
   z <- matrix(stats::rnorm(60 * 40), 60)
   data <- data.frame(z, x = z[, 1] + z[, 2] + stats::rnorm(60))
   data$y <- 2 * z[, 2] + 2 * z[, 3] + stats::rnorm(60)
-  fit <- ordered_fit(data, exogenous = names(data)[1:40], max_parents = 2) |> suppressWarnings()
+  fit <- suppressWarnings(
+    ordered_fit(data, exogenous = names(data)[1:40], max_parents = 2),
+    "exactmarkov_warning_max_parents"
+  )
   used <- dag_adjustment(fit, "x", "y", n = 200)
   expect_equal(used$probability[match(c("X1", "X2", "X3"), used$node)], rep(1, 3))
   expect_lt(sum(used$probability), 12)
@@ -211,7 +214,7 @@ test_that("an extrapolation is marked, and what the rows cannot determine is NA"
   data$x <- stats::runif(1000) < 0.02
   expect_equal(effect_of_x(ordered_fit(data))$extrapolated, 0)
 
-  nested <- data.frame(site = gl(4, 25), x = gl(2, 50), y = stats::rnorm(100))
+  nested <- data.frame(site = gl(4, 1, 100), x = gl(2, 1, 100), y = stats::rnorm(100))
   fit <- dag_posterior(nested, exogenous = c("site", "x"))
   expect_warning(row <- effect_of_x(fit), class = "exactmarkov_warning_unidentified")
   expect_true(is.na(row$estimate))
@@ -230,7 +233,7 @@ test_that("a confounder as strong as the robustness value explains the effect aw
 })
 
 test_that("the curve's band is the interval of each mean, and ratios plot as logs", {
-  fit <- dag_posterior(ToothGrowth[c("dose", "len")], exogenous = "dose")
+  fit <- formula_fit(ToothGrowth[order(1:60 %% 7), c("dose", "len")], exogenous = "dose")
   curve <- plot(dag_effects(fit, "dose", "len", at = c(1, 0.5, 2), n = 10))
   points <- curve$data[order(curve$data$at), ]
   wanted <- sapply(split(ToothGrowth$len, ToothGrowth$dose), function(x) stats::t.test(x)$conf.int)

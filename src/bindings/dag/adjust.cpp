@@ -14,15 +14,14 @@ adjust::Study as_study(const Rcpp::List& source) {
   using exactmarkov::require_intact;
   const Rcpp::List scorings = source["scorings"];
   adjust::Study study{
-      {}, exactmarkov::automatic::Declared(exactmarkov::as_parameters(scorings[0])), {}, {}};
+      {}, exactmarkov::automatic::Declared(exactmarkov::as_parameters(scorings[0])), {}};
   for (SEXP scoring : scorings) study.completions.push_back(exactmarkov::as_data(scoring));
   const std::size_t nodes = study.completions[0].columns.size();
-  const std::size_t rows = study.completions[0].rows.size();
+
   for (const exactmarkov::score::Data& data : study.completions) {
     require_intact(data.columns.size() == nodes);
-    require_intact(Rf_xlength(source["clusters"]) == 0 || data.rows.size() == rows);
   }
-  study.clusters = exactmarkov::as_indices<std::size_t>(source["clusters"], rows);
+
   study.graphs = {
       exactmarkov::as_drawn_parents(source["parents"]),
       exactmarkov::as_indices<std::size_t>(source["completion"], study.completions.size()),
@@ -30,8 +29,7 @@ adjust::Study as_study(const Rcpp::List& source) {
       Rcpp::as<std::vector<double>>(source["targeted"])};
   const adjust::Graphs& graphs = study.graphs;
   require_intact(graphs.parents.size() == nodes && graphs.targeted.size() == nodes &&
-                 graphs.parents[0].size() == graphs.completion_of.size() &&
-                 (study.clusters.empty() || study.clusters.size() == rows));
+                 graphs.parents[0].size() == graphs.completion_of.size());
   return study;
 }
 
