@@ -39,7 +39,8 @@ graph_effects_result <- function(found, fit, request, labels, model, n) {
     keys = keys[has_shape, ], estimate = values$estimate[has_shape],
     quantiles = matrix(found$shapes, effect_shape_points)
   )
-  is_first_of_two <- lengths(labels)[grid$to] == 2 & !duplicated(grid$pair)
+  first_levels <- vapply(labels, function(x) x[1] %||% NA_character_, "")
+  is_first_of_two <- lengths(labels)[grid$to] == 2 & grid$to_level == first_levels[grid$to]
   is_kept <- grid$from != grid$to & !is_first_of_two
   warn_of_unknown_effects(rows[unknown & is_kept, ], c(
     x = "In some DAGs, the rows that do not target a variable cannot determine its slopes.",

@@ -11,6 +11,18 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_adjust
+Rcpp::List cpp_adjust(const Rcpp::List& source, const Rcpp::List& request, const Rcpp::List& session);
+RcppExport SEXP _exactmarkov_cpp_adjust(SEXP sourceSEXP, SEXP requestSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type request(requestSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_adjust(source, request, session));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_best_dag
 Rcpp::List cpp_best_dag(const Rcpp::List& sets, const Rcpp::List& log_weights, double max_bytes, std::size_t group_size, std::size_t beam_width, const Rcpp::List& session);
 RcppExport SEXP _exactmarkov_cpp_best_dag(SEXP setsSEXP, SEXP log_weightsSEXP, SEXP max_bytesSEXP, SEXP group_sizeSEXP, SEXP beam_widthSEXP, SEXP sessionSEXP) {
@@ -1081,6 +1093,7 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_exactmarkov_cpp_adjust", (DL_FUNC) &_exactmarkov_cpp_adjust, 3},
     {"_exactmarkov_cpp_best_dag", (DL_FUNC) &_exactmarkov_cpp_best_dag, 6},
     {"_exactmarkov_cpp_class_total", (DL_FUNC) &_exactmarkov_cpp_class_total, 6},
     {"_exactmarkov_cpp_grow_lists", (DL_FUNC) &_exactmarkov_cpp_grow_lists, 4},

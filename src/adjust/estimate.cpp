@@ -63,7 +63,8 @@ std::pair<double, double> on_scale(double mean, EffectScale scale) {
 }
 
 Linearised compare(Linearised mean, const Linearised& reference, EffectScale scale,
-                   double distance) {
+                   const Settings& settings) {
+  const double distance = settings.distance;
   const auto [value, slope] = on_scale(mean.value, scale);
   const auto [base, base_slope] = on_scale(reference.value, scale);
   mean.value = (value - base) / distance;
@@ -71,6 +72,9 @@ Linearised compare(Linearised mean, const Linearised& reference, EffectScale sca
     for (std::size_t j = 0; j < (mean.*part).size(); ++j) {
       (mean.*part)[j] = (slope * (mean.*part)[j] - base_slope * (reference.*part)[j]) / distance;
     }
+  }
+  for (std::size_t i = 0; i < settings.distance_by_row.size(); ++i) {
+    mean.by_row[i] -= mean.value * settings.distance_by_row[i] / distance;
   }
   return mean;
 }
@@ -104,7 +108,7 @@ std::vector<Contrast> contrasts_of(const Sample& sample, Pair pair, const Modell
           !is_seen(exposure.variable(), settings, s)) {
         continue;
       }
-      contrast = {variance.of(compare(means[j], references[j], question.scale, settings.distance)),
+      contrast = {variance.of(compare(means[j], references[j], question.scale, settings)),
                   level(means[j]), bases[j], NAN,
                   std::log(means[j].value / references[j].value) / settings.distance};
     }

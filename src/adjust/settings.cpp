@@ -58,6 +58,10 @@ Settings::Settings(const automatic::Variable& exposure, const std::vector<double
     steps[1].push_back(high);
     distance += (*exposure.weights)[i] * (high - low) / exposure.observations();
   }
+  for (std::size_t i = 0; i < rows; ++i) {
+    const double excess = steps[1][i] - steps[0][i] - distance;
+    distance_by_row.push_back((*exposure.weights)[i] * excess / exposure.observations());
+  }
 }
 
 std::vector<double> Settings::in_rows(std::size_t setting) const {

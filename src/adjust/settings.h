@@ -21,7 +21,8 @@ struct Settings {
   std::vector<double> values;
   std::vector<std::vector<double>> steps;
   std::size_t rows;
-  double distance = 1;  // by which a contrast is divided
+  double distance = 1;                  // by which a contrast is divided
+  std::vector<double> distance_by_row;  // each row's part in its error, if it is a mean of steps
 };
 
 // One for a number or for two levels, and else one for each level.

@@ -18,7 +18,7 @@ test_that("a balanced cluster trial gets the t interval of its clusters' means",
 test_that("unequal clusters with a covariate get nearly the CR2 variance", {
   set.seed(2)
   site <- rep(1:20, rep(c(4, 10, 30, 6), 5))
-  data <- data.frame(site, z = stats::rnorm(250), x = site <= 8)
+  data <- data.frame(site, z = stats::runif(250) < 0.5, x = site <= 8)
   data$y <- data$z + shapeless(stats::rnorm(20)[site] + stats::rnorm(250), data[-1])
   fit <- dag_posterior(data, cluster = "site", exogenous = c("z", "x"))
   model <- stats::lm(y ~ z + x, data)

@@ -238,7 +238,7 @@ test_that("the curve's band is the interval of each mean, and ratios plot as log
   points <- curve$data[order(curve$data$at), ]
   wanted <- sapply(split(ToothGrowth$len, ToothGrowth$dose), function(x) stats::t.test(x)$conf.int)
   expect_equal(rbind(points$low, points$high), unname(wanted), tolerance = 1e-6)
-  ratio <- dag_effects(formula_fit(trees), to = "Volume", scale = "ratio", n = 200)
+  ratio <- dag_effects(formula_fit(swiss[1:3]), to = "Fertility", scale = "ratio", n = 200)
   bars <- plot(ratio)$layers[[2]]$data
   expect_equal(unname(c(tapply(bars$mass, bars$panel, sum))), ratio$prob_first)
   withr::local_pdf(NULL)
@@ -262,7 +262,7 @@ test_that("requests that have no answer are refused by name", {
   expect_error(dag_adjustment(fit, "wt", c("am", "mpg")), class = "exactmarkov_error_argument")
   expect_error(dag_effects(fit, time_limit = 1e-9), class = "exactmarkov_error_time_limit")
   expect_error(tidy(graph_method(fit, n = 10), conf.level = 0.8), "conf.level")
-  expect_equal(nrow(dag_effects(formula_fit(trees[1]))), 0)
+  expect_equal(nrow(dag_effects(formula_fit(swiss[1]))), 0)
 })
 
 test_that("effects stored in format 2 get broom's columns", {

@@ -49,7 +49,7 @@ test_that("mean effects on categories are sums over all DAGs", {
   data <- as.data.frame(round(HairEyeColor[1:3, 1:2, ] / 3), responseName = "n")
   fit <- formula_fit(data, score_bdeu(20), counts = "n")
   rows <- graph_method(fit, n = 20000)
-  expect_equal(nrow(rows), 2 * 4 + 5 + 5)
+  expect_equal(nrow(rows), 2 * 2 + 4 + 4)
   wanted <- over_dags(weighted_dags(fit), function(dag) {
     total_by_cells(rows, data[1:3], bdeu_chances(data[1:3], data$n, dag, 20))
   })
@@ -63,7 +63,7 @@ test_that("the deviation and the interval are those of a difference of betas, or
     fit <- formula_fit(counts, score_bdeu(iss))
     beta <- function(x) stats::rbeta(2e5, counts[x, 2] + iss / 4, counts[x, 1] + iss / 4)
     values <- (beta(2) - beta(1)) * (stats::runif(2e5) < as.matrix(fit)["x", "y"])
-    row <- graph_method(fit, "x", "y", level = 0.9, n = 50000)[2, ]
+    row <- graph_method(fit, "x", "y", level = 0.9, n = 50000)
     expect_equal(row$sd, stats::sd(values), tolerance = 0.025)
     expect_within_errors(c(mean(values < row$conf.low), mean(values > row$conf.high)), 0.05, 0.0011)
     expect_within_errors(row$prob_positive, mean(values > 0), 0.002)
@@ -106,7 +106,7 @@ test_that("rows that target a variable stay out of its table", {
   data <- data.frame(x = rep(c("a", "b", "a", "b"), 10), y = rep(c("u", "v"), each = 2, times = 10))
   data$y[1:20] <- c("u", "v")
   fit <- fit_of_dag(data, "x->y", interventions = rep(c(NA, "y"), each = 20))
-  expect_equal(graph_method(fit, "x", "y", n = 2)$estimate, c(-10, 10) / 10.5)
+  expect_equal(graph_method(fit, "x", "y", n = 2)$estimate, 10 / 10.5)
 })
 
 test_that("exogenous variables keep their joint distribution", {
@@ -120,10 +120,10 @@ test_that("exogenous variables keep their joint distribution", {
   })
   wanted <- sum((chance[, , 2] - chance[, , 1]) * proportions(table(data$a, data$b)))
   for (type in c("total", "direct")) {
-    expect_equal(graph_method(fit, "x", "y", type = type, n = 2)$estimate, c(-wanted, wanted))
+    expect_equal(graph_method(fit, "x", "y", type = type, n = 2)$estimate, wanted)
   }
   simulated <- withr::with_options(
     list(exactmarkov.effect_terms = 1), graph_method(fit, "x", "y", n = 200)
   )
-  expect_within_errors(simulated$estimate[2], wanted, simulated$sd[2] / sqrt(200))
+  expect_within_errors(simulated$estimate, wanted, simulated$sd / sqrt(200))
 })

@@ -3,18 +3,19 @@ test_that("effects, blankets and the consensus of a sampled fit agree with the e
   for (data in list(swiss[1:4], as.data.frame(lapply(mtcars[c("cyl", "vs", "am")], factor)))) {
     exact <- formula_fit(data)
     sampled <- formula_fit(data, method = "sample")
-    agree <- function(verb, keys, column) {
+    agree <- function(verb, keys, column, error = "std.error") {
       rows <- merge(verb(sampled), verb(exact), by = keys)
       values <- rows[paste0(column, c(".x", ".y"))]
-      expect_within_errors(values[[1]], values[[2]], sqrt(rows$mc.error.x^2 + rows$mc.error.y^2))
+      errors <- sqrt(rowSums(rows[paste0(error, c(".x", ".y"))]^2))
+      expect_within_errors(values[[1]], values[[2]], errors)
     }
-    agree(dag_effects, effect_columns[1:4], "estimate")
+    agree(graph_method, effect_keys, "estimate", "mc.error")
     agree(function(fit) dag_blanket(fit, fit$nodes), c("node", "member"), "probability")
     errors <- function(fit) expected_errors(exact, dag_consensus(fit)$adjacency)
     expect_lt(errors(sampled) - errors(exact), 0.1)
     expect_output(print(summary(sampled)), "Std. error")
     rows <- dag_compare(sampled, exact)
-    expect_within_errors(rows$difference, 0, rows$mc.error + 0.001)
+    expect_within_errors(rows$difference, 0, rows$std.error + 0.001)
   }
 })
 

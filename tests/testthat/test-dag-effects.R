@@ -179,7 +179,7 @@ test_that("unusable requests are named", {
   expect_error(graph_method(fit, to = 1), "to", class = bad)
   expect_error(graph_method(fit, "Girth", "Girth"), "two variables", class = bad)
   expect_error(graph_method(fit, level = 95), "level", class = bad)
-  expect_error(graph_method(fit, type = "indirect"), "direct", class = bad)
+  expect_error(graph_method(fit, type = "indirect"), "direct", class = "rlang_error")
   expect_error(graph_method(fit, n = 1), class = bad)
   expect_error(graph_method(trees), class = bad)
   expect_error(graph_method(fit, n = 1e7, memory = 1e8), "lower", class = "exactmarkov_error_limit")
