@@ -108,8 +108,8 @@ mixture_mean <- function(x) {
   if (is.null(x)) NA_real_ else sum(x$weight * x$centre)
 }
 
-# One rare regression on two degrees of freedom would make the variance infinite, so fewer than three
-# count as three here. The intervals use the true number.
+# One rare regression on two degrees of freedom would make the variance infinite, so fewer than
+# three count as three here. The intervals use the true number.
 mixture_sd <- function(x) {
   if (is.null(x)) {
     return(NA_real_)
@@ -155,7 +155,7 @@ without_no_effect <- function(x) {
   new_mixture(x$weight * (x$scale > 0 | x$centre != 0), x[c("centre", "scale", "df")])
 }
 
-# The interval of a mean. That of a chance is taken on the log odds, so that it stays within 0 and 1.
+# The interval of a mean. That of a chance is taken on the log odds, to stay within 0 and 1.
 mean_interval <- function(x, level, is_chance) {
   if (!is_chance || is.null(x) || any(x$centre %in% 0:1)) {
     return(mixture_interval(x, level))

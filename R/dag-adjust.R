@@ -127,7 +127,9 @@ affordable_fits <- function(fit, request, pairs, n, run) {
   }
   share <- max(floor(adjustment_work / work), adjustment_fits[["least"]])
   fits <- getOption("exactmarkov.effect_fits") %||% min(share, adjustment_fits[["most"]])
-  check_number(fits, min = 3, max = 1e7, whole = TRUE, arg = "exactmarkov.effect_fits", call = run$call)
+  check_number(fits,
+    min = 3, max = 1e7, whole = TRUE, arg = "exactmarkov.effect_fits", call = run$call
+  )
 }
 
 # For each variable: the time at which it is read if it is censored, and else NA.

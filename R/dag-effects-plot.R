@@ -32,7 +32,10 @@ plot.exactmarkov_effects <- function(x, ..., n = 12) {
   if (nrow(rows) == 0 || check_row_limit(n) == 0) {
     raise_error("argument", "{.arg x} has no estimate to plot, or {.arg n} is 0.")
   }
-  if (all(is.na(rows[["at"]]))) plot_posteriors(utils::head(rows, n), nrow(x)) else plot_curves(rows, n)
+  if (!all(is.na(rows[["at"]]))) {
+    return(plot_curves(rows, n))
+  }
+  plot_posteriors(utils::head(rows, n), nrow(x))
 }
 
 effects_theme <- function() {
@@ -52,7 +55,8 @@ plot_curves <- function(rows, n) {
       c(mixture_mean(x[[part]]), mean_interval(x[[part]], level, x$is_chance))
     }, numeric(3))
     data.frame(
-      outcome = outcome[places], at = at[places], mean = ends[1, ], low = ends[2, ], high = ends[3, ]
+      outcome = outcome[places], at = at[places],
+      mean = ends[1, ], low = ends[2, ], high = ends[3, ]
     )
   }
   curves <- rbind(

@@ -174,7 +174,7 @@ effect_posteriors <- function(x, call = caller_env()) {
 
 #' @rdname plot.exactmarkov_effects
 #' @export
-tidy.exactmarkov_effects <- function(x, conf.int = TRUE, conf.level = NULL, ...) { # nolint: object_name_linter.
+tidy.exactmarkov_effects <- function(x, conf.int = TRUE, conf.level = NULL, ...) { # nolint
   rlang::check_dots_empty()
   x <- check_format_version(x)
   about <- attr(x, "about")

@@ -10,8 +10,8 @@
 #' approximate for a model with curves or products.
 #'
 #' For a chance it gives the E-value of VanderWeele and Ding (2017). A confounder must be associated
-#' with both the exposure and the outcome, and with one of them by at least that risk ratio, to bring
-#' the effect's risk ratio to 1. For a slope that is the ratio for one unit of the exposure.
+#' with both the exposure and the outcome, and with one of them by at least that risk ratio, to
+#' bring the effect's risk ratio to 1. For a slope that is the ratio for one unit of the exposure.
 #'
 #' @param object,x A result of [dag_effects()] with `method = "adjust"`, and its summary.
 #' @param ... Must be empty for `summary()`.
@@ -56,7 +56,7 @@ sensitivity_columns <- c(
   e_value = 0, e_value_limit = 0
 )
 
-# The bias that reaches the nearer end of the interval is a share of that which reaches the estimate.
+# The bias that reaches the interval's nearer end is a share of that which reaches the estimate.
 sensitivity <- function(posterior, about) {
   effect <- without_no_effect(posterior$effect)
   values <- c(mixture_mean(effect), mixture_interval(effect, about$level))

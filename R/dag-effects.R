@@ -53,8 +53,8 @@
 #'
 #' @section The method "graph":
 #' Each draw takes a DAG's parameters from their posterior under the fit's score, and computes the
-#' effect in that model. The effect is exactly 0 in a DAG with no path from `from` to `to`. This is
-#' much faster for many pairs, and has the smaller squared error over all the pairs of a sparse
+#' effect in that model. The effect is exactly 0 in a DAG with no path from `from` to `to`. Under a
+#' linear score this is much faster for many pairs, and suits a search for the large effects of a
 #' graph. But it drops weak confounders and shrinks weak effects to 0, so the interval of any one
 #' effect can be far too short. It gives differences only.
 #'
@@ -190,7 +190,8 @@ check_effects_size <- function(fit, request, n, run, extra = 0) {
   widths <- pmax(1, vapply(fit$problem$data$columns, nlevels, integer(1)))
   contrasts <- max(sum(pmax(1, widths[request$from] - 1)), length(request$at))
   rows <- contrasts * sum(widths[request$to])
-  bytes <- 1000 * rows + n * (72 * contrasts * max(widths[request$to]) + 32 * length(widths)) + extra
+  bytes <- 1000 * rows + n * (72 * contrasts * max(widths[request$to]) + 32 * length(widths))
+  bytes <- bytes + extra
   if (bytes > run$memory || rows > .Machine$integer.max) {
     raise_error("limit", c(
       "{big_number(rows)} effect{?s} on {big_number(n)} draws need
@@ -212,7 +213,7 @@ effect_columns <- function(method) {
   )
 }
 
-# `rows` has the columns of effect_columns() but `sd`, in any order. `shapes` holds the posteriors of
+# `rows` has the columns of effect_columns() but `sd`, in any order. `shapes` has the posteriors of
 # some rows, with their `keys` and `estimate`: `quantiles` of the values other than 0 for the method
 # "graph", and `posteriors` as pool_contrast() gives them for "adjust".
 new_effects <- function(rows, shapes, request, n, notes) {

@@ -1,5 +1,6 @@
-# The error of dag_effects() beside BIDA's and that of regression on dag_best(), and its signs on
-# held-out experiments. `--bida` is a checkout of github.com/jopensar/BIDA with its APS compiled.
+# The error of dag_effects(method = "graph") beside BIDA's and that of regression on dag_best(), and
+# its signs on held-out experiments. `--bida` is a checkout of github.com/jopensar/BIDA with its APS
+# compiled.
 
 bench_effects <- function(paths) {
   set.seed(1)
@@ -31,7 +32,7 @@ effect_errors <- function(paths, size, repeats, max_parents) {
   errors <- replicate(repeats, {
     case <- linear_case(size, 200)
     fit <- exact_fit(case$data, max_parents = max_parents)
-    rows <- dag_effects(fit)
+    rows <- dag_effects(fit, method = "graph")
     estimates <- list(
       ours = replace(case$effects, cbind(rows$from, rows$to), rows$estimate),
       best = regression_effects(as.matrix(dag_best(fit)), case$data),
@@ -101,7 +102,7 @@ held_out_signs <- function(paths) {
     fit <- dag_posterior(
       x[!x$target %in% target, ], score_bdeu(10), interventions = "target", v_structures = FALSE
     )
-    effects <- dag_effects(fit, target)
+    effects <- dag_effects(fit, target, method = "graph")
     held <- x[x$target %in% target, ]
     settings <- if (target == "PKC") split(held, held$PKC == "1") else list(held)
     do.call(rbind, lapply(settings, predicted_shifts, x[is.na(x$target), ], effects))

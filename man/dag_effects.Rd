@@ -9,6 +9,10 @@ dag_effects(
   from = NULL,
   to = NULL,
   ...,
+  method = c("adjust", "graph"),
+  scale = c("difference", "ratio", "odds_ratio"),
+  at = NULL,
+  horizon = NULL,
   type = c("total", "direct"),
   level = 0.95,
   n = 4000,
@@ -18,7 +22,8 @@ dag_effects(
   score = NULL,
   memory = NULL,
   threads = NULL,
-  progress = interactive()
+  progress = interactive(),
+  time_limit = 600
 )
 }
 \arguments{
@@ -27,6 +32,17 @@ dag_effects(
 \item{from, to}{Character vectors of variables, or \code{NULL} for all.}
 
 \item{...}{Must be empty.}
+
+\item{method}{A string: \code{"adjust"} or \code{"graph"}. See the sections below.}
+
+\item{scale}{A string: how two means are compared. A \code{"ratio"} needs an outcome that is never
+negative, and an \code{"odds_ratio"} needs a chance.}
+
+\item{at}{A numeric vector of two or more values of \code{from}, within the range of the data, or
+\code{NULL} for the mean slope. \code{from} must then be one numeric variable.}
+
+\item{horizon}{A number: the time at which a censored \code{to} is read. \code{NULL} takes the median of
+its observed times.}
 
 \item{type}{A string: \code{"total"} or \code{"direct"}.}
 
@@ -49,70 +65,143 @@ version 0.1. They are checked against the fit's scores.}
 \code{Ncpus}, then 2.}
 
 \item{progress}{\code{TRUE} to show a progress bar.}
+
+\item{time_limit}{A number of seconds, or \code{Inf}. The call stops with an error when it has passed.}
 }
 \value{
-A tibble with a row for each ordered pair of variables and pair of levels, the likeliest
-causes first:
+A tibble with a row for each ordered pair of variables and each comparison, the
+likeliest causes first. It has \link[=plot.exactmarkov_effects]{print(), plot() and tidy()} methods,
+and \link[=summary.exactmarkov_effects]{summary()} says how sensitive each effect is to an unmeasured
+confounder.
 \itemize{
-\item \code{from}, \code{to}, and \code{from_level} and \code{to_level}, which are \code{NA} for numbers;
-\item \code{estimate} and \code{sd}: the posterior mean and standard deviation, in the data's units;
-\item \code{conf.low} and \code{conf.high}: the equal-tailed credible interval;
-\item \code{prob_positive} and \code{prob_negative};
-\item \code{std.error}: the Monte Carlo error of \code{estimate};
-\item \code{from_reference}: the level that \code{from_level} is compared with;
+\item \code{from}, \code{to}, \code{from_level} and \code{to_level}: what is compared, with \code{NA} for a number.
+\code{from_reference} is the level or value that \code{from_level} is compared with.
+\item \code{estimate}: the posterior mean, in the data's units. For a ratio it is the geometric mean.
+\item \code{std.error}, and \code{sd}, which is the same: the posterior standard deviation. For a ratio it is
+that of the log, as in broom.
+\item \code{conf.low} and \code{conf.high}: the equal-tailed interval.
+\item \code{prob_positive} and \code{prob_negative}: the probabilities that the effect raises and lowers \code{to}.
 \item \code{prob_path} and \code{prob_reverse}: the shares of the draws with a path from \code{from} to \code{to}, and
-with one back. For direct effects, with an edge;
-\item \code{estimate_if_path}: the mean over the draws with a path.
+with one back. For direct effects, with an edge.
+\item \code{estimate_if_path}: the estimate over the draws with a path.
+\item \code{mc.error}: the Monte Carlo error of \code{estimate}, on the scale of \code{std.error}.
+}
+
+The method \code{"adjust"} adds:
+\itemize{
+\item \code{prob_first}: the probability that \code{from} comes first, and \code{estimate_if_first}: the estimate if
+it does.
+\item \code{at}: \code{from_level} as a number.
+\item \code{mean} and \code{mean_reference}: the mean or chance of \code{to} under each of the two settings.
+\item \code{extrapolated}: the share of the rows among whose like one of the two settings is hardly ever
+seen. For those rows the effect rests on the form of the model. It is \code{NA} for a slope.
 }
 }
 \description{
-Estimates causal effects without choosing a graph. Each draw takes a DAG from the posterior,
-takes that DAG's parameters from theirs, and computes the effect in the resulting model. The
-effect is exactly 0 in a DAG with no path from \code{from} to \code{to}, so its posterior is a mass at 0
-together with a spread of other values. \link[=plot.exactmarkov_effects]{plot()} shows both.
+Estimates causal effects without choosing a graph. Each DAG that is drawn from the posterior says
+whether \code{from} comes before \code{to}, and which variables may be adjusted for. A regression on those
+variables then gives the size of the effect. The result mixes the draws, so its intervals hold
+both the sampling error and the doubt about the graph. \code{vignette("effects")} is a worked example.
 }
 \details{
-An effect is the change in the mean of \code{to}, or in the chance of one of its levels, when an
-intervention raises \code{from} by one unit or moves it from its first level to another. Use
-\code{\link[=relevel]{relevel()}} before fitting to choose that level. The direct effect is the change through the edge
-\code{from -> to} alone, with the other parents of \code{to} distributed as without the intervention.
+An effect compares the mean of \code{to} under two interventions on \code{from}, averaged over the rows of
+the data.
+\itemize{
+\item If \code{from} is a factor, each level is compared with the first. Use \code{\link[=relevel]{relevel()}} before fitting to
+choose that level.
+\item If \code{from} is a number, the effect is the mean slope: the change for each unit, when every row's
+value is raised a little. With \code{at}, each of those values is compared with the first.
+\item If \code{to} is a factor, its means are the chances of its levels. Of two levels, only the second is
+reported.
+\item If \code{to} is a censored time, its mean is the chance of being free of the event at \code{horizon}.
+}
+
+The direct effect is the change when the other possible causes of \code{to}, mediators among them, are
+held at their observed values.
 
 The causal reading assumes no hidden common causes, no feedback, no selection of rows by the
-variables, faithfulness, and the score's model for each variable. Where the data cannot direct an
-edge, the prior divides the probability between an effect and none, and more rows do not settle
-it. \code{tiers}, \code{forbidden}, \code{required} and \code{interventions} do.
+variables, and faithfulness. Where the data cannot direct an edge, the probability is divided
+between an effect and none, and more rows do not settle it. \code{tiers}, \code{exogenous}, \code{forbidden},
+\code{required} and \code{interventions} in \code{\link[=dag_posterior]{dag_posterior()}} do.
 }
-\section{Parameters}{
-\tabular{ll}{
+\section{The method "adjust"}{
+
+\strong{Order.} The effect is 0 in a draw in which \code{to} is a cause of \code{from}, and wherever the
+constraints rule out a path. Otherwise it is estimated, however weak it is: a missing edge is not
+taken for an effect of 0. If neither a draw nor the constraints order the pair, each order gets
+half of the draw's weight.
+
+\strong{Adjustment.} The regression has every possible cause of \code{to} that is not a descendant of
+\code{from} or of \code{to} in the draw, and is not known to come after \code{from}. If those would take more
+than 500 columns, or more than half of the observations, it has the ones that predict \code{from} or
+\code{to} (Belloni and others 2014). For a category, only the rows outside its commonest level count
+here. \code{\link[=dag_adjustment]{dag_adjustment()}} lists the variables. Rows in which an experiment set \code{to}, or a variable
+that may lie between \code{from} and \code{to}, are left out.
+
+\strong{Model.} The mean of a number is fitted by least squares, or with a log link if it is never
+negative and that fits better. A category gets logistic, proportional-odds or multinomial
+regression. A censored time gets proportional hazards, fitted to the follow-up until \code{horizon}.
+Curves and products of two variables enter if they help to predict either \code{to} or \code{from}. None of
+this depends on the fit's score, except that effects under \code{\link[=score_copula]{score_copula()}} are in standard
+deviations of its latent variables.
+
+\strong{Intervals.} Each regression gives a t distribution, for the log if the effect is a ratio. For
+a number its variance is a sandwich, which allows uneven spread, with a correction for small
+samples (Bell and McCaffrey 2002). If the fit has a \code{cluster}, every variance is a sandwich over
+the clusters. A pair gets at most 60 regressions, and fewer if there are many pairs; the option
+\code{exactmarkov.effect_fits} sets another number. Where the draws call for more, the rarer ones are
+sampled, and \code{mc.error} includes the error of that.
+}
+
+\section{The method "graph"}{
+
+Each draw takes a DAG's parameters from their posterior under the fit's score, and computes the
+effect in that model. The effect is exactly 0 in a DAG with no path from \code{from} to \code{to}. Under a
+linear score this is much faster for many pairs, and suits a search for the large effects of a
+graph. But it drops weak confounders and shrinks weak effects to 0, so the interval of any one
+effect can be far too short. It gives differences only.\tabular{ll}{
    Score \tab Parameters of each variable \cr
+   \code{\link[=score_auto]{score_auto()}} \tab those of the variable's own model, with their normal approximation \cr
    \code{\link[=score_bge]{score_bge()}} \tab slopes from their multivariate t posterior \cr
    \code{\link[=score_bdeu]{score_bdeu()}} \tab a table whose rows have Dirichlet posteriors \cr
-   \code{\link[=score_mixed]{score_mixed()}} \tab least-squares slopes with their normal approximation \cr
+   \code{\link[=score_mixed]{score_mixed()}} \tab least-squares slopes with their t distribution \cr
    \code{\link[=score_bic]{score_bic()}}, \code{\link[=score_kang]{score_kang()}} \tab the same, in each configuration of the categorical parents \cr
-   \code{score_copula()} \tab as for BGe, in standard deviations of the latent variables \cr
+   \code{\link[=score_copula]{score_copula()}} \tab as for BGe, in standard deviations of the latent variables \cr
 }
 
 
 Under the mixed score an effect on or through a category is a linear approximation. Under BIC a
-category's table is drawn as for \code{score_bdeu(1)}, which agrees with the normal approximation in
-large samples and stays between 0 and 1; a configuration with no rows takes the regression on all
-rows. The rows that an intervention targets at a variable stay out of its parameters.
+category's table is drawn as for \code{score_bdeu(1)}, and a configuration with no rows takes the
+regression on all rows. Effects on categories are exact sums in each draw. A sum of more than
+65,536 terms (the option \code{exactmarkov.effect_terms}) is replaced by 1,000 simulated cases, which
+widens the interval slightly; the printout says when.
+}
 
-Effects on categories are exact sums in each draw. A sum of more than 65,536 terms (the option
-\code{exactmarkov.effect_terms}) is replaced by 1,000 simulated cases, which widens the interval
-slightly; the printout says when.
+\section{Hidden common causes}{
+
+For a fit with \code{hidden = TRUE}, each drawn graph says whether it identifies the effect, and by
+which linear regression. The result has the column \code{prob_identified}, and its estimates are over
+the graphs that identify the effect. It gives differences only, and takes no \code{at}.
 }
 
 \examples{
 set.seed(1)
-fit <- dag_posterior(swiss)
-dag_effects(fit, to = "Fertility")
-
 ship <- dag_posterior(Titanic, tiers = list(c("Sex", "Age"), "Class", "Survived"))
 dag_effects(ship, "Sex", "Survived")
-dag_effects(ship, "Sex", "Survived", type = "direct")
+dag_effects(ship, "Class", "Survived", scale = "ratio")
+
+teeth <- dag_posterior(ToothGrowth, exogenous = c("supp", "dose"))
+dag_effects(teeth, "dose", "len", at = c(0.5, 1, 2))
+
+dag_effects(dag_posterior(swiss), to = "Fertility")
 }
 \references{
+Bell, R. M. and McCaffrey, D. F. (2002). Bias reduction in standard errors for linear regression
+with multi-stage samples. \emph{Survey Methodology}, 28.
+
+Belloni, A., Chernozhukov, V. and Hansen, C. (2014). Inference on treatment effects after
+selection among high-dimensional controls. \emph{Review of Economic Studies}, 81.
+
 Moffa, G. and others (2017). Using directed acyclic graphs in epidemiological research in
 psychosis: an analysis of the role of bullying in psychosis. \emph{Schizophrenia Bulletin}, 43.
 
@@ -122,6 +211,7 @@ learning of causal DAGs. \emph{NeurIPS}.
 \seealso{
 Other causal graphs: 
 \code{\link{dag_adjacencies}()},
+\code{\link{dag_adjustment}()},
 \code{\link{dag_best}()},
 \code{\link{dag_blanket}()},
 \code{\link{dag_check}()},
@@ -144,6 +234,7 @@ Other causal graphs:
 \code{\link{predict.exactmarkov_posterior}()},
 \code{\link{priors}},
 \code{\link{simulate.exactmarkov_posterior}()},
+\code{\link{summary.exactmarkov_effects}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
 \code{\link{tidy.exactmarkov_hidden_graph}()},

@@ -4,41 +4,51 @@
 \alias{plot.exactmarkov_effects}
 \alias{print.exactmarkov_effects}
 \alias{tidy.exactmarkov_effects}
-\title{Print and plot causal effects}
+\title{Print, plot and tidy causal effects}
 \usage{
 \method{plot}{exactmarkov_effects}(x, ..., n = 12)
 
 \method{print}{exactmarkov_effects}(x, ..., n = 15)
 
-\method{tidy}{exactmarkov_effects}(x, ...)
+\method{tidy}{exactmarkov_effects}(x, conf.int = TRUE, conf.level = NULL, ...)
 }
 \arguments{
 \item{x}{A result of \code{\link[=dag_effects]{dag_effects()}}.}
 
-\item{...}{Must be empty for \code{plot()}.}
+\item{...}{Must be empty for \code{plot()} and \code{tidy()}.}
 
-\item{n}{A whole number or \code{Inf}: how many of the first rows to show.}
+\item{n}{A whole number or \code{Inf}: how many of the first rows, or curves, to show.}
+
+\item{conf.int}{A flag: whether to keep the columns \code{conf.low} and \code{conf.high}.}
+
+\item{conf.level}{A number between 0 and 1: the probability in the intervals. \code{NULL} keeps the
+\code{level} of \code{\link[=dag_effects]{dag_effects()}}, and only the method \code{"adjust"} can give another.}
 }
 \value{
 \code{plot()} gives a ggplot object, and \code{tidy()} a plain tibble.
 }
 \description{
-The plot has a panel for each effect: a histogram of its posterior, with the probability of
-exactly 0 as a spike on the same scale. The line below marks the mean and the interval.
+The plot has a panel for each effect: a histogram of its posterior, with the probability of no
+effect as a spike on the same scale. The line below marks the estimate and the interval. Effects
+with \code{at} are drawn as a dose-response curve instead: the mean of each outcome against the value
+that the exposure is set to, with a band that joins the intervals at those values.
 }
 \details{
-Both work on any rows of the result. With other columns it prints as a tibble, and so does
-\code{tidy(x)}.
+All three work on any rows of the result. With other columns it prints as a tibble.
 }
 \examples{
 set.seed(1)
 effects <- dag_effects(dag_posterior(swiss), to = "Fertility")
 plot(effects)
-tidy(effects)
+tidy(effects, conf.level = 0.8)
+
+fit <- dag_posterior(cars, exogenous = "speed")
+plot(dag_effects(fit, "speed", "dist", at = 5:25))
 }
 \seealso{
 Other causal graphs: 
 \code{\link{dag_adjacencies}()},
+\code{\link{dag_adjustment}()},
 \code{\link{dag_best}()},
 \code{\link{dag_blanket}()},
 \code{\link{dag_check}()},
@@ -61,6 +71,7 @@ Other causal graphs:
 \code{\link{predict.exactmarkov_posterior}()},
 \code{\link{priors}},
 \code{\link{simulate.exactmarkov_posterior}()},
+\code{\link{summary.exactmarkov_effects}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
 \code{\link{tidy.exactmarkov_hidden_graph}()},

@@ -34,7 +34,7 @@ test_that("unequal clusters with a covariate get nearly the CR2 variance", {
   expect_equal(posterior$scale, sqrt(sum(parts^2)), tolerance = 0.01)
 })
 
-test_that("survival to the horizon is that of a Cox model until then, even if the hazards cross later", {
+test_that("survival to the horizon is a Cox model's until then, even if the hazards cross later", {
   skip_if_not_installed("survival")
   set.seed(3)
   x <- stats::runif(3000) < 0.5

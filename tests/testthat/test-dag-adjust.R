@@ -80,7 +80,9 @@ test_that("risks and the chances of ordered levels are averaged over the rows", 
   data$x <- stats::runif(1500) < stats::plogis(data$z)
   latent <- data$z + data$x + stats::rlogis(1500)
   standardised <- function(model, type) {
-    mean_at <- function(x) colMeans(cbind(stats::predict(model, replace(data, "x", x), type = type)))
+    mean_at <- function(x) {
+      colMeans(cbind(stats::predict(model, replace(data, "x", x), type = type)))
+    }
     unname(mean_at(TRUE) - mean_at(FALSE))
   }
   data$y <- latent > 1
@@ -160,7 +162,9 @@ test_that("a mixture's quantiles, signs and deviation are those of its draws", {
 
 test_that("sampling the rarer regressions stays within the Monte Carlo error", {
   fit <- formula_fit(swiss)
-  effects <- function(...) withr::with_seed(1, tidy(dag_effects(fit, to = "Fertility", n = 500, ...)))
+  effects <- function(...) {
+    withr::with_seed(1, tidy(dag_effects(fit, to = "Fertility", n = 500, ...)))
+  }
   whole <- effects(threads = 1)
   expect_identical(effects(threads = 3), whole)
   withr::local_options(exactmarkov.effect_fits = 4)
@@ -177,15 +181,15 @@ test_that("rows that target the outcome or a mediator are left out, and counts s
   data <- data.frame(x, m, y = ifelse(target %in% "y", 0, m) + stats::rnorm(400))
   fit <- dag_posterior(data, score_bge(), tiers = list("x", "m", "y"), interventions = target)
   kept <- data[!target %in% c("m", "y"), ]
-  expect_equal(effect_of_x(fit)$estimate, stats::coef(stats::lm(y ~ x, kept))[[2]], tolerance = 1e-6)
+  wanted <- stats::coef(stats::lm(y ~ x, kept))[[2]]
+  expect_equal(effect_of_x(fit)$estimate, wanted, tolerance = 1e-6)
 
   times <- rep_len(1:3, 400)
   counted <- dag_posterior(
     cbind(data, times), score_bge(), tiers = list(NULL, "x", "y"), counts = "times"
   )
-  expect_equal(
-    interval_of(effect_of_x(counted)), interval_of(effect_of_x(ordered_fit(data[rep(1:400, times), ])))
-  )
+  repeated <- suppressMessages(ordered_fit(data[rep(1:400, times), ]))
+  expect_equal(interval_of(effect_of_x(counted)), interval_of(effect_of_x(repeated)))
 })
 
 test_that("with more covariates than the rows can bear, those that predict are chosen", {

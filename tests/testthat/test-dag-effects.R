@@ -77,7 +77,8 @@ test_that("a total effect's deviation and interval match draws from every DAG's 
 test_that("the standard error is the spread of the estimate between runs", {
   set.seed(4)
   fit <- formula_fit(trees)
-  runs <- replicate(60, unlist(graph_method(fit, "Girth", "Volume", n = 200)[c("estimate", "mc.error")]))
+  effect <- function() graph_method(fit, "Girth", "Volume", n = 200)
+  runs <- replicate(60, unlist(effect()[c("estimate", "mc.error")]))
   expect_equal(mean(runs[2, ]) / stats::sd(runs[1, ]), 1, tolerance = 0.3)
 })
 
