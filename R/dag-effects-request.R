@@ -66,13 +66,17 @@ check_effect_scale <- function(data, request, call) {
   }
 }
 
+is_settings <- function(at) {
+  is.numeric(at) && !is.object(at) &&
+    all(is.finite(at), length(at) >= 2, !duplicated(as.character(at)))
+}
+
 check_effect_values <- function(data, request, call) {
   at <- request$at
   if (is.null(at)) {
     return()
   }
-  is_numbers <- is.numeric(at) && !is.object(at) && all(is.finite(at))
-  if (!is_numbers || length(at) < 2 || anyDuplicated(as.character(at))) {
+  if (!is_settings(at)) {
     stop_argument(at, "two or more different finite numbers", "at", call)
   }
   name <- names(data$columns)[request$from]
