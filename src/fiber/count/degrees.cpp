@@ -83,7 +83,7 @@ class Recursion {
     for (unsigned ties = left - std::min(left, later); ties <= std::min(left, nodes); ++ties) {
       // The 0 below these nodes moves up past those that are tied.
       const Sequence moved =
-          need == 1 ? sequence >> ties
+          need <= 1 ? sequence >> ties
                     : sequence ^ (Sequence{1} << (first - 1)) ^ (Sequence{1} << (first - 1 + ties));
       if (ties == left) {
         open(moved, ways, binomial(nodes, ties));
