@@ -80,9 +80,9 @@ effect_scenarios <- list(
   "no tiers, weak confounders" = scenario(0.2, y ~ ., confounded_rows(6, 0.12, 0.12, 0.2),
     tiers = NULL, score = score_bge()
   ),
-  "150 covariates, 100 rows" = scenario(0.3, y ~ X1 + X2 + X3 + X4 + x,
-    confounded_rows(4, 0.6, 0.6, 0.3, 100, 146),
-    score = score_bge(), exogenous = paste0("X", 1:150), max_parents = 1, method = "exact"
+  "50 covariates, 45 rows" = scenario(0.3, y ~ X1 + X2 + X3 + X4 + x,
+    confounded_rows(4, 0.6, 0.6, 0.3, 45, 46),
+    score = score_bge(), exogenous = paste0("X", 1:50), max_parents = 1, method = "exact"
   ),
   "20 clusters" = scenario(0.3, NULL, cluster_rows(20), cluster = "site"),
   "40 clusters" = scenario(0.3, NULL, cluster_rows(40), cluster = "site"),
