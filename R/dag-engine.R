@@ -12,8 +12,8 @@
 #   max_parents, tier, exogenous
 #   targets                 the distinct sets of names that the interventions target
 #   data                    `columns` and `counts` as R/dag-data.R cleans them, and `targeted`: each
-#                           node's rows that target it. NULL for scores from a file or from format 1.
-#                           It may hold each row's `cluster` and `time`, each censored node's
+#                           node's rows that target it. NULL for scores from a file or from format
+#                           1. It may hold each row's `cluster` and `time`, each censored node's
 #                           `events`, and the `design`: see R/dag-data-design.R
 #   has_default_limit       whether the user left `max_parents` to the package
 #   notes                   sentences for the printout

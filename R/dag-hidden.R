@@ -178,7 +178,8 @@ plain_score_note <- function(has_structure) {
   }
   paste0(
     "With hidden causes the score keeps its transformations, ratings and tables, but has no ",
-    "curves, interactions or uneven spread", if (has_structure) ", although these data show some", "."
+    "curves, interactions or uneven spread",
+    if (has_structure) ", although these data show some", "."
   )
 }
 

@@ -61,7 +61,8 @@ plain_models <- function(problem) {
   is_tabled <- problem$types == "categorical" & !score_traits(problem$score)$has_indicators
   family <- if (is_copula(problem$score)) "latent normal" else ifelse(is_tabled, "table", "normal")
   tibble::tibble(
-    node = problem$nodes, family = unname(family), !!!rlang::rep_named(names(model_features), list(0))
+    node = problem$nodes, family = unname(family),
+    !!!rlang::rep_named(names(model_features), list(0))
   )
 }
 
@@ -79,7 +80,7 @@ with_models <- function(fit, run) {
     new_scoring(problem, own_units(problem)), lapply(likely, `[[`, "sets"),
     threads = run$threads, call = run$call
   )
-  is_binary <- vapply(problem$data$columns, function(x) all(x %in% x[c(1, which.max(x != x[1]))]), NA)
+  is_binary <- vapply(problem$data$columns, function(x) length(unique(x)) <= 2, NA)
   rows <- Map(describe_node, found$family, found$features, lapply(likely, `[[`, "share"), is_binary)
   fit$models <- tibble::tibble(node = fit$nodes, do.call(rbind, rows))
   fit

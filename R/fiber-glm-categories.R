@@ -31,8 +31,7 @@ glm_category_response <- function(y, name, family, call) {
 # A factor, or whole numbers.
 glm_categories <- function(y, name, family, refuse) {
   y <- if (is.character(y)) factor(y) else y
-  is_whole <- (is.numeric(y) || is.logical(y)) && NCOL(y) == 1 && all(is.finite(y) & y == round(y))
-  if (!is.factor(y) && !is_whole) {
+  if (!is.factor(y) && !glm_is_whole_vector(y)) {
     refuse("The response {.field {name}} must be a factor, whole numbers, or a matrix with a column
             of counts for each category.")
   }
@@ -43,6 +42,10 @@ glm_categories <- function(y, name, family, refuse) {
     )
   }
   y
+}
+
+glm_is_whole_vector <- function(y) {
+  (is.numeric(y) || is.logical(y)) && NCOL(y) == 1 && all(is.finite(y) & y == round(y))
 }
 
 # Whether the order of a factor's levels was chosen, or is that of the numbers that label them.

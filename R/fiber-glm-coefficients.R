@@ -71,9 +71,9 @@ glm_no_information_cause <- function(names, model, grid, control) {
   }
   if (is_settled_by(terms)) {
     alone <- Filter(is_settled_by, terms)
-    named <- if (length(alone) > 0) alone[1] else terms
+    terms <- if (length(alone) > 0) alone[1] else terms
     return(cli::pluralize(
-      "The term{?s} {named} separate{?s/} the response, which leaves nothing for another term to ",
+      "The term{?s} {terms} separate{?s/} the response, which leaves nothing for another term to ",
       "explain. Adjusting for {?it/them} is not possible with these data."
     ))
   }

@@ -56,6 +56,11 @@ glm_may_walk <- function(fiber, control, has_fallback) {
     tilts_forecast(glm_thin(fiber), control$precision) <= glm_allowance(control, has_fallback)
 }
 
+# Whether the statistic takes one value over the whole fiber.
+glm_is_fixed <- function(walker) {
+  all(tilts_run_pilot(walker, 0)$gaps == 0) && walker$is_extreme(-1) && walker$is_extreme(1)
+}
+
 # NULL if it `has_fallback` and is not expected to succeed.
 glm_walk_coefficient <- function(fiber, control, has_fallback) {
   if (!glm_may_walk(fiber, control, has_fallback)) {
@@ -63,7 +68,7 @@ glm_walk_coefficient <- function(fiber, control, has_fallback) {
   }
   fit <- glm_ordinary_fit(fiber, cbind(fiber$nuisance, fiber$targets))
   walker <- glm_walker(fiber, fit, control, has_fallback)
-  if (all(tilts_run_pilot(walker, 0)$gaps == 0) && walker$is_extreme(-1) && walker$is_extreme(1)) {
+  if (glm_is_fixed(walker)) {
     return(coefficient_found(NULL, "walk", control))
   }
   # The data are typical of the walk at the ordinary estimate.

@@ -115,7 +115,7 @@ tilts_climb <- function(walker, side, pilots) {
   searches <- 0
   for (rung in seq_len(tilts_max_rungs)) {
     gaps <- side * c(pilot$gaps)
-    is_pinned <- all(gaps <= 0) && mean(gaps == 0) > 1 - 2 * tilts_edge_share
+    is_pinned <- all(gaps <= 0, mean(gaps == 0) > 1 - 2 * tilts_edge_share)
     searches <- (searches + 1) * is_pinned
     edge <- side * stats::quantile(gaps, 1 - tilts_edge_share, names = FALSE, type = 1)
     is_past_null <- side * (pilot$tilt - walker$stiffness * edge) >= 0

@@ -36,20 +36,22 @@
 #' for the sets that survive pruning. Those are forecast in a few seconds. A sum that is close to
 #' `memory` starts, and stops if it outgrows it.
 #'
-#' Decisive data on closely linked variables allow a sum over about 27. Weak data, and variables that
-#' are unrelated, leave little to prune: each one past about 18 then takes two to three times as long,
-#' and sampling takes over at about 23. With `method = "exact"` and `v_structures = FALSE`, a sum that
-#' would not fit holds only part of its weights at a time. That reaches about 30 variables, in minutes.
+#' Decisive data on closely linked variables allow a sum over about 27. Weak data, and variables
+#' that are unrelated, leave little to prune: each one past about 18 then takes two to three times
+#' as long, and sampling takes over at about 23. With `method = "exact"` and `v_structures = FALSE`,
+#' a sum that would not fit holds only part of its weights at a time. That reaches about 30
+#' variables, in minutes.
 #'
 #' The time that sampling takes depends more on the data than on their width. It first scores every
-#' set of parents up to the size that takes about five seconds: all sets at 14 variables, four parents
-#' at 35, three at 60 and two at 200. The printout gives that size. Beyond it, parents that matter only
-#' all together, as in a parity, can be missed. Half of `memory` goes to the draws, and half to lists
-#' of likely parent sets. With missing values or under the copula, each temperature of each chain also
-#' holds its own latent values.
+#' set of parents up to the size that takes about five seconds: all sets at 14 variables, four
+#' parents at 35, three at 60 and two at 200. The printout gives that size. Beyond it, parents that
+#' matter only all together, as in a parity, can be missed. Half of `memory` goes to the draws, and
+#' half to lists of likely parent sets. With missing values or under the copula, each temperature of
+#' each chain also holds its own latent values.
 #'
-#' [predict()][predict.exactmarkov_posterior] takes time in proportion to the rows times `n`. Where it
-#' must simulate, a row with fewer than 10 effective cases gives `NA`, and such a query is an error.
+#' [predict()][predict.exactmarkov_posterior] takes time in proportion to the rows times `n`. Where
+#' it must simulate, a row with fewer than 10 effective cases gives `NA`, and such a query is an
+#' error.
 #'
 #' # Tables
 #'

@@ -39,7 +39,7 @@ real_data <- function() {
     dna = packaged("DNA", "mlbench")[c(85:95, 181)],
     bfi = list2DF(lapply(packaged("bfi", "psych")[1:10], factor)),
     diamonds = as.data.frame(ggplot2::diamonds)[1:7],
-    flchain = transform(serum, death = factor(death))
+    flchain = replace(serum, "death", list(factor(serum$death)))
   ))
 }
 

@@ -3,7 +3,8 @@
 # `--rows=1000,10000`, and `--worlds` their number of each kind. `--boss` is a program that takes a
 # CSV file and a number of resamples, and prints a from-by-to matrix of BOSS's edge frequencies.
 
-source("bench/worlds.R", local = TRUE)
+simulated <- new.env()
+sys.source("bench/worlds.R", simulated)
 
 textbook_score <- function(x) {
   is_number <- vapply(x, is.numeric, NA)
@@ -35,9 +36,9 @@ bootstrapped_boss <- function(x, program) {
 world_row <- function(traits, rows, seeds, methods) {
   cards <- lapply(methods, function(method) {
     rowSums(vapply(seeds, function(seed) {
-      world <- simulate_world(traits, seed, rows)
+      world <- simulated$simulate_world(traits, seed, rows)
       time <- seconds(edges <- method(world$data))
-      c(judge_edges(edges, world$graph), seconds = time)
+      c(simulated$judge_edges(edges, world$graph), seconds = time)
     }, numeric(9)))
   })
   sure <- function(card, what) {
@@ -63,19 +64,23 @@ world_row <- function(traits, rows, seeds, methods) {
 # Real data whose columns have a known order in time, as a list of tiers of columns.
 ordered_data <- function() {
   tiers <- function(x, ...) lapply(list(...), function(names) x[names])
-  births <- transform(MASS::birthwt, race = factor(race))
+  births <- MASS::birthwt
+  births$race <- factor(births$race)
   chicks <- stats::reshape(as.data.frame(ChickWeight),
     direction = "wide", idvar = c("Chick", "Diet"), timevar = "Time"
   )
+  days <- c(2, 6, 10, 14, 18, 21)
   list(
     birthwt = tiers(births, c("age", "race"), c("lwt", "smoke", "ht", "ptl"), "ui", "bwt"),
     airquality = tiers(airquality, "Month", c("Solar.R", "Wind", "Temp"), "Ozone"),
-    ChickWeight = do.call(tiers, c(list(chicks, "Diet"), paste0("weight.", c(2, 6, 10, 14, 18, 21)))),
+    ChickWeight = do.call(tiers, c(list(chicks, "Diet"), paste0("weight.", days))),
     rotterdam = tiers(
       survival::rotterdam, c("year", "age"), "meno", c("size", "grade", "nodes", "pgr", "er"),
       c("hormon", "chemo"), "recur", "death"
     ),
-    flchain = tiers(survival::flchain, c("age", "sex"), c("kappa", "lambda", "creatinine"), "death"),
+    flchain = tiers(
+      survival::flchain, c("age", "sex"), c("kappa", "lambda", "creatinine"), "death"
+    ),
     pbc = tiers(
       survival::pbc, c("age", "sex"), c("bili", "albumin", "copper", "protime", "stage"), "status"
     ),
@@ -101,8 +106,8 @@ known_graph_row <- function(paths, name, edges_name) {
   x <- read_dag_csv(paths, name, "numeric")
   graph <- matrix(FALSE, ncol(x), ncol(x), dimnames = list(names(x), names(x)))
   graph[as.matrix(read_dag_csv(paths, edges_name))] <- TRUE
-  time <- seconds(ours <- judge_edges(as.matrix(dag_posterior(x)), graph))
-  textbook <- judge_edges(quiet_edges(x, score_bge(), max_parents = 5), graph)
+  time <- seconds(ours <- simulated$judge_edges(as.matrix(dag_posterior(x)), graph))
+  textbook <- simulated$judge_edges(quiet_edges(x, score_bge(), max_parents = 5), graph)
   told <- function(card) {
     do.call(sprintf, c("adjacencies %d right, %d wrong; edges %d, %d", as.list(card[c(1:2, 5:6)])))
   }
@@ -113,18 +118,22 @@ plain_speed_row <- function(work, x) {
   fit <- function(score) seconds(dag_posterior(x, score), 3)
   times <- c(fit(NULL), fit(textbook_score(x)))
   detail <- sprintf("%.2f s and %.2f s", times[1], times[2])
-  figure(work, (times[1] - 0.1) / times[2], "times the named score, less 0.1 s", detail, at_most = 2)
+  ratio <- (times[1] - 0.1) / times[2]
+  figure(work, ratio, "times the named score, less 0.1 s", detail, at_most = 2)
 }
 
 bench_truth <- function(paths) {
   methods <- list(ours = quiet_edges, textbook = function(x) quiet_edges(x, textbook_score(x)))
   if (nzchar(system.file(package = "bnlearn"))) methods$tabu <- bootstrapped_tabu
   if (!is.null(paths$boss)) methods$BOSS <- function(x) bootstrapped_boss(x, paths$boss)
-  mixes <- list(c("curved", "skewed"), c("tails", "products", "spread"), c("binary", "curved", "counts"))
+  mixes <- list(
+    c("curved", "skewed"), c("tails", "products", "spread"), c("binary", "curved", "counts")
+  )
   sizes <- as.numeric(strsplit(c(paths$rows, "1000")[1], ",")[[1]])
   seeds <- seq_len(as.numeric(c(paths$worlds, 10)[1]))
-  worlds <- expand.grid(traits = c(as.list(world_traits), mixes), rows = sizes)
+  worlds <- expand.grid(traits = c(as.list(simulated$world_traits), mixes), rows = sizes)
   tiers <- ordered_data()
+  plain <- simulated$simulate_world("linear", 1, 1000, 16)$data
   rbind(
     do.call(rbind, Map(world_row, worlds$traits, worlds$rows, list(seeds), list(methods))),
     do.call(rbind, Map(ordered_row, tiers, names(tiers))),
@@ -132,7 +141,7 @@ bench_truth <- function(paths) {
       known_graph_row(paths, "sachs_observational", "sachs_edges"),
       known_graph_row(paths, "light_tunnel_5000", "light_tunnel_edges")
     )),
-    plain_speed_row("Linear normal data, 16 columns", simulate_world("linear", 1, 1000, 16)$data),
+    plain_speed_row("Linear normal data, 16 columns", plain),
     plain_speed_row("child, 1,000 rows", read_dag_csv(paths, "child_1000")),
     plain_speed_row("child, 5,000 rows", read_dag_csv(paths, "child_5000"))
   )

@@ -49,7 +49,7 @@ Sample::Sample(const score::Data& data, const automatic::Declared& declared, con
     : variables(data, declared, workers),
       bases(bases_of(variables, std::vector<double>(variables.size()), workers)),
       covariates(bases, variables.rows()) {
-  for (Node node = 0; node < variables.size(); ++node) {
+  for (Node node = 0; node < static_cast<Node>(variables.size()); ++node) {
     const automatic::Variable& variable = variables[node];
     if (variable.factor_levels > 2) bases[node] = forms::Basis(*variable.tally);
     covariates.reserve(node, bases[node].size());

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <utility>
 
 namespace exactmarkov::hidden {
 namespace {
 
-constexpr double kImpossible = -std::numeric_limits<double>::infinity();
+constexpr double kImpossible = -HUGE_VAL;
 
 // A head of k nodes has 2^k terms. One hidden cause with 8 children needs 3^8 - 1 in all.
 constexpr std::size_t kMostTerms = 6560;

@@ -71,7 +71,8 @@ test_that("uneven spread and shaped noise match a direct maximisation", {
   skewed <- function(p) {
     r <- (y - p[1] - p[2] * a - p[3] * b) / exp(p[4] + p[6])
     angle <- exp(p[6]) * asinh(r) - p[5]
-    sum(dnorm(sinh(angle), log = TRUE) + log(cosh(angle) / sqrt(1 + r^2)) - p[4]) - sum(p[5:6]^2) / 2
+    density <- dnorm(sinh(angle), log = TRUE) + log(cosh(angle) / sqrt(1 + r^2)) - p[4]
+    sum(density) - sum(p[5:6]^2) / 2
   }
   peak <- maximum_of(skewed, c(0, 0.9, 0, -1, 0, 0))
   expect_score(auto_family_score(x), oracle_auto(peak + units, n, 2, 2))

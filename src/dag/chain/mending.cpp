@@ -14,7 +14,7 @@ std::vector<Graph> weighed_graphs(const Target& target, const ParentSets& sets) 
   std::vector<Graph> graphs;
   for (std::size_t first = 0; first < sets.size(); first += target.nodes()) {
     std::vector<Family> families;
-    for (Node node = 0; node < target.nodes(); ++node) {
+    for (Node node = 0; node < static_cast<Node>(target.nodes()); ++node) {
       const std::vector<Node> parents(sets[first + node].begin(), sets[first + node].end());
       const double weight = weigher(node, parents);
       families.push_back({parents, kUnlisted, {std::isfinite(weight) ? weight : kImpossible, 0}});
@@ -50,7 +50,9 @@ Mended mend_graphs(const Target& target, const ParentSets& graphs, const ParentS
         }
       }
     }
-    for (Node node = 0; node < graph.nodes(); ++node) mended.graphs.push_back(graph.parents(node));
+    for (std::size_t node = 0; node < graph.nodes(); ++node) {
+      mended.graphs.push_back(graph.parents(static_cast<Node>(node)));
+    }
   }
   return mended;
 }

@@ -20,7 +20,7 @@ std::vector<Node> Target::optional_parents(Node node) const {
 
 score::Choices Target::choices() const {
   score::Choices choices{required, {}, {}};
-  for (Node node = 0; node < nodes(); ++node) {
+  for (Node node = 0; node < static_cast<Node>(nodes()); ++node) {
     const std::size_t count = choices.optional.emplace_back(optional_parents(node)).size();
     choices.room.push_back(std::min(max_parents - required[node].size(), count));
   }

@@ -1,8 +1,8 @@
 // The posterior that the chains sample: each node's possible parent sets, and their weights.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
-#include <limits>
 #include <vector>
 
 #include "score/on_demand.h"
@@ -10,7 +10,7 @@
 
 namespace exactmarkov::chain {
 
-constexpr double kImpossible = -std::numeric_limits<double>::infinity();
+constexpr double kImpossible = -HUGE_VAL;
 
 struct Target {
   std::size_t nodes() const { return required.size(); }
