@@ -106,7 +106,7 @@ latent_form <- function(problem, call = NULL) {
       c(1, excess + 1, ridge, if (is_copula(score)) given$alpha_mu else 0)
     },
     raise_error("score", c(
-      "{score$label} has no model for missing values.",
+      "This score has no model for missing values.",
       i = "Pass imputations from {.pkg mice}, or {.code na = \"drop\"}."
     ), call)
   )

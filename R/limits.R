@@ -53,6 +53,10 @@
 #' it must simulate, a row with fewer than 10 effective cases gives `NA`, and such a query is an
 #' error.
 #'
+#' A regression of [dag_effects()] has at most 500 columns of covariates, and half as many as its
+#' observations; past that they are selected. Past 1,200 coefficients the effect is `NA`, with a
+#' warning. A call whose pairs times rows times squared columns pass 2e12 is refused.
+#'
 #' # Tables
 #'
 #' | What | Limit |
@@ -101,6 +105,7 @@
 #' | `exactmarkov.threads` | option `Ncpus`, then 2 | the threads, when `threads = NULL` |
 #' | `exactmarkov.memory` | 16e9, or 3/4 of the machine if less | the bytes, when `memory = NULL` |
 #' | `exactmarkov.max_steps` | 2e9 | the steps after which a walk gives up, with a warning |
+#' | `exactmarkov.effect_fits` | 4 to 60 | the regressions for each pair in [dag_effects()] |
 #' | `exactmarkov.effect_terms` | 65536 | the terms past which an effect is simulated |
 #' | `exactmarkov.kernel` | the fastest | `"avx512"`, `"avx2"` or `"portable"`, for sums over DAGs |
 #'

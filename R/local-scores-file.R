@@ -98,9 +98,8 @@ read_local_scores <- function(path, ..., nodes = NULL, incomplete = FALSE) {
   if (length(impossible) > 0) {
     raise_error("file", "{.file {path}} has no finite score for {.field {impossible}}.")
   }
-  n_sets <- lengths(field("log_scores"))
   constraints$notes <- check_missing_sets(
-    n_sets, constraints, found$has_dominated_set, incomplete, path, call
+    field("sets"), constraints, found$has_dominated_set, incomplete, path, call
   )
   if (is_numbered) {
     note <- "If the file's scores hold a prior, as Gibby's do, fit them with prior_uniform()."
@@ -201,8 +200,11 @@ decode_score_names <- function(names, path, call) {
 }
 
 # Returns a note for the printout if sets are missing and `incomplete` allows that.
-check_missing_sets <- function(n_sets, constraints, has_dominated_set, incomplete, path, call) {
-  n <- length(n_sets)
+check_missing_sets <- function(sets, constraints, has_dominated_set, incomplete, path, call) {
+  n <- length(sets)
+  n_sets <- vapply(sets, count_sets, 0)
+  # The default limit differs between nodes.
+  constraints$limits <- vapply(sets, function(x) max(set_sizes(x), least_default_limit), 0)
   limit <- max(constraints$max_parents, 1)
   n_missing <- n * sum(choose(n - 1, 0:limit)) - sum(as.double(n_sets))
   if (n_missing == 0 || (has_dominated_set && all(n_sets == count_parent_sets(constraints)))) {

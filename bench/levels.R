@@ -27,7 +27,7 @@ prior_coverage <- function(name, simulate, score, target = 0.93) {
     fit <- suppressWarnings(
       dag_posterior(case$data, score, v_structures = FALSE), "exactmarkov_warning"
     )
-    rows <- dag_effects(fit, n = 1000)
+    rows <- dag_effects(fit, n = 1000, method = "graph")
     rows <- rows[!rows$to_level %in% "FALSE", ]
     truth <- case$effects[cbind(rows$from, rows$to)]
     covered <- rows$conf.low <= truth & truth <= rows$conf.high

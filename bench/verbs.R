@@ -9,7 +9,7 @@ all_effects_time <- function() {
   data <- dag_simulate(dag_random(20, density = 4 / 19), 1000)
   fit <- suppressWarnings(dag_posterior(data, v_structures = FALSE), "exactmarkov_warning")
   draws <- seconds(dag_sample(fit, 4000), times = 5)
-  effects <- seconds(dag_effects(fit), times = 5)
+  effects <- seconds(dag_effects(fit, method = "graph"), times = 5)
   figure("All effects of 20 numeric columns, over dag_sample()", effects / draws, "times",
     sprintf("%.3f s against %.3f s for 4,000 draws", effects, draws),
     at_most = 3
@@ -25,11 +25,11 @@ wide_verb_times <- function() {
   )
   lengths <- solve(diag(400) - 2 * as.matrix(truth))
   pair <- truth$nodes[arrayInd(which.max(lengths), dim(lengths))]
-  one <- seconds(dag_effects(fit, pair[1], pair[2]), times = 3)
+  one <- seconds(dag_effects(fit, pair[1], pair[2], method = "graph"), times = 3)
   withr::local_pdf(NULL)
   others <- c(
     "dag_sample(fit, 4000)" = seconds(dag_sample(fit, 4000)),
-    "dag_effects(), all pairs" = seconds(dag_effects(fit)),
+    "dag_effects(), all pairs" = seconds(dag_effects(fit, method = "graph")),
     "dag_class()" = seconds(suppressWarnings(dag_class(fit))),
     "dag_consensus()" = seconds(dag_consensus(fit)),
     "dag_blanket()" = seconds(dag_blanket(fit, pair[2])),

@@ -50,7 +50,7 @@ edges_by_rejection <- function(x, count) {
 }
 
 # The edges of chains with these temperatures, from a poor reference and with a fixed anchor.
-latent_chain_edges <- function(x, score = NULL, ..., betas = 1, sweeps = 1500, chains = 4,
+latent_chain_edges <- function(x, score, ..., betas = 1, sweeps = 1500, chains = 4,
                                prior = prior_fair(), moves = list()) {
   plan <- suppressMessages(plan_scores(x, score, ..., na = "impute"))
   plan$data <- copy_rows(plan$data, row_copies(plan))

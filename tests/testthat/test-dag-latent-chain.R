@@ -23,7 +23,9 @@ test_that("counts, interventions and constraints hold when categories are missin
   targets <- replace(rep(NA, 20), c(1, 3, 4, 8), "am")
   counts <- replace(rep(1, 20), c(2, 10), c(2, 3))
   copies <- rep(1:20, counts)
-  limits <- list(max_parents = 1, forbidden = data.frame(from = "vs", to = "gear"))
+  limits <- list(
+    score = score_bdeu(), max_parents = 1, forbidden = data.frame(from = "vs", to = "gear")
+  )
   set_values <- function(x) sum(lgamma(0.5 + table(x$am[!is.na(targets[copies])])))
   truth <- do.call(edges_over_completions, c(
     list(x[copies, ], interventions = targets[copies], log_weight = set_values), limits
@@ -40,7 +42,8 @@ test_that("tables too large to hold in full are summed over too", {
   x[1:2] <- lapply(x[1:2], factor, 0:120)
   x$gear[c(1, 5, 8)] <- NA
   expect_chain_edges(
-    latent_chain_edges(x, keep_levels = TRUE), edges_over_completions(x, keep_levels = TRUE)
+    latent_chain_edges(x, score_bdeu(), keep_levels = TRUE),
+    edges_over_completions(x, score_bdeu(), keep_levels = TRUE)
   )
 })
 
@@ -61,8 +64,9 @@ test_that("the mixed score fills a category by its frequency and the other colum
   x$a[3] <- x$f[c(2, 9)] <- NA
   targets <- replace(rep(NA, 14), c(3, 5, 12), "a")
   traded <- function(x) sum(lfactorial(table(x$f)) + 7 * log(table(x$f)))
-  truth <- edges_over_completions(x, grid = seq(-5, 5, 0.7), log_weight = traded)
-  for (betas in ladders) expect_chain_edges(latent_chain_edges(x, betas = betas), truth)
+  score <- score_mixed()
+  truth <- edges_over_completions(x, score, grid = seq(-5, 5, 0.7), log_weight = traded)
+  for (betas in ladders) expect_chain_edges(latent_chain_edges(x, score, betas = betas), truth)
 
   x$a <- c(scale(x$a))
   set_values <- function(x) {
@@ -71,8 +75,8 @@ test_that("the mixed score fills a category by its frequency and the other colum
   }
   grid <- seq(-5, 5, 0.5)
   expect_chain_edges(
-    latent_chain_edges(x, interventions = targets, betas = c(1, 0.5)),
-    edges_over_completions(x, interventions = targets, grid = grid, log_weight = set_values)
+    latent_chain_edges(x, score, interventions = targets, betas = c(1, 0.5)),
+    edges_over_completions(x, score, interventions = targets, grid = grid, log_weight = set_values)
   )
 })
 

@@ -96,7 +96,8 @@ test_that("one or two columns give empty tables where no feature exists", {
 
 test_that("the printout names what a reader needs", {
   withr::local_options(exactmarkov.kernel = "portable")
-  expect_snapshot(print(dag_posterior(iris, score_mixed(), tolerance = 0), n = 3), transform = function(lines) {
+  fit <- dag_posterior(iris, score_mixed(), tolerance = 0)
+  expect_snapshot(print(fit, n = 3), transform = function(lines) {
     sub("within [0-9.e-]+ ", "within <bound> ", lines)
   })
 })

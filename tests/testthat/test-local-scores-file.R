@@ -166,3 +166,12 @@ test_that("no file is written that is too large to read", {
   expect_equal(unlist(strsplit(chunks, "\n")), readLines(path))
   expect_error(format_score_file(scores, file.size(path) - 1), class = "exactmarkov_error_limit")
 })
+
+test_that("a file whose nodes have default limits of their own is complete", {
+  withr::local_seed(1)
+  x <- as.data.frame(matrix(stats::rnorm(200 * 15), 200))
+  x$V15 <- x$V15 + rowSums(x[1:6])
+  scores <- local_scores(x, score_bge())
+  expect_gt(length(unique(lengths(scores$log_scores))), 1)
+  expect_equal(read_score_lines(score_lines(scores))$log_scores, scores$log_scores)
+})
