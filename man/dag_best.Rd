@@ -57,6 +57,7 @@ optimal Bayesian network structure. \emph{UAI}.
 \seealso{
 Other causal graphs: 
 \code{\link{dag_adjacencies}()},
+\code{\link{dag_adjustment}()},
 \code{\link{dag_blanket}()},
 \code{\link{dag_check}()},
 \code{\link{dag_class}()},
@@ -79,6 +80,7 @@ Other causal graphs:
 \code{\link{predict.exactmarkov_posterior}()},
 \code{\link{priors}},
 \code{\link{simulate.exactmarkov_posterior}()},
+\code{\link{summary.exactmarkov_effects}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
 \code{\link{tidy.exactmarkov_hidden_graph}()},

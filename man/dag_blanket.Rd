@@ -52,6 +52,7 @@ dag_blanket(dag_posterior(swiss), "Agriculture")
 \seealso{
 Other causal graphs: 
 \code{\link{dag_adjacencies}()},
+\code{\link{dag_adjustment}()},
 \code{\link{dag_best}()},
 \code{\link{dag_check}()},
 \code{\link{dag_class}()},
@@ -74,6 +75,7 @@ Other causal graphs:
 \code{\link{predict.exactmarkov_posterior}()},
 \code{\link{priors}},
 \code{\link{simulate.exactmarkov_posterior}()},
+\code{\link{summary.exactmarkov_effects}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
 \code{\link{tidy.exactmarkov_hidden_graph}()},

@@ -136,6 +136,7 @@ dag_check(dag_posterior(quakes[half, ]), quakes[-half, ])[c("node", "test", "p.a
 \seealso{
 Other causal graphs: 
 \code{\link{dag_adjacencies}()},
+\code{\link{dag_adjustment}()},
 \code{\link{dag_best}()},
 \code{\link{dag_blanket}()},
 \code{\link{dag_class}()},
@@ -158,6 +159,7 @@ Other causal graphs:
 \code{\link{predict.exactmarkov_posterior}()},
 \code{\link{priors}},
 \code{\link{simulate.exactmarkov_posterior}()},
+\code{\link{summary.exactmarkov_effects}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
 \code{\link{tidy.exactmarkov_hidden_graph}()},

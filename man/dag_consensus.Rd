@@ -11,7 +11,8 @@ dag_consensus(
   n = 1000,
   memory = NULL,
   threads = NULL,
-  progress = interactive()
+  progress = interactive(),
+  time_limit = 600
 )
 }
 \arguments{
@@ -31,6 +32,8 @@ less that. A feature pays its way when its probability is above \code{threshold}
 \code{Ncpus}, then 2.}
 
 \item{progress}{\code{TRUE} to show a progress bar.}
+
+\item{time_limit}{A number of seconds, or \code{Inf}, after which the call stops with an error.}
 }
 \value{
 A \link[=exactmarkov_graph]{graph}, which is a DAG.
@@ -66,6 +69,7 @@ plot(consensus)
 \seealso{
 Other causal graphs: 
 \code{\link{dag_adjacencies}()},
+\code{\link{dag_adjustment}()},
 \code{\link{dag_best}()},
 \code{\link{dag_blanket}()},
 \code{\link{dag_check}()},
@@ -88,6 +92,7 @@ Other causal graphs:
 \code{\link{predict.exactmarkov_posterior}()},
 \code{\link{priors}},
 \code{\link{simulate.exactmarkov_posterior}()},
+\code{\link{summary.exactmarkov_effects}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
 \code{\link{tidy.exactmarkov_hidden_graph}()},

@@ -42,7 +42,8 @@ from mice, a list of data frames, or one that stacks them by a column such as \c
 \item{score}{A \link[=scores]{score} object. \code{NULL} uses \code{\link[=score_auto]{score_auto()}}, which chooses a model for each
 variable.}
 
-\item{prior}{A prior over DAGs: see \link{priors}.}
+\item{prior}{A prior over DAGs: see \link{priors}. With a score that holds a prior of its own, as
+\code{\link[=score_kang]{score_kang()}} does, the default is \code{\link[=prior_uniform]{prior_uniform()}}.}
 
 \item{...}{These dots must be empty.}
 
@@ -194,6 +195,7 @@ networks. \emph{UAI}.
 \seealso{
 Other causal graphs: 
 \code{\link{dag_adjacencies}()},
+\code{\link{dag_adjustment}()},
 \code{\link{dag_best}()},
 \code{\link{dag_blanket}()},
 \code{\link{dag_check}()},
@@ -216,6 +218,7 @@ Other causal graphs:
 \code{\link{predict.exactmarkov_posterior}()},
 \code{\link{priors}},
 \code{\link{simulate.exactmarkov_posterior}()},
+\code{\link{summary.exactmarkov_effects}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
 \code{\link{tidy.exactmarkov_hidden_graph}()},

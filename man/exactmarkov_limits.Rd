@@ -16,6 +16,8 @@ starts unless this page says otherwise.
    \code{\link[=score_auto]{score_auto()}} \tab about 170 bytes for each value against \code{memory} \cr
    Parent sets in \code{\link[=local_scores]{local_scores()}} \tab 24 to 100 bytes each against \code{memory} \cr
    Score file \tab 1 GB \cr
+   Clusters \tab at least 5 \cr
+   With \code{hidden = TRUE}: variables; children of one hidden cause \tab 53; 8 \cr
    Draws \tab 10,000,000 \cr
    Data sets from \code{\link[=dag_impute]{dag_impute()}} \tab 100 \cr
    Cells in one test of \code{\link[=dag_check]{dag_check()}} \tab 5,000,000 \cr
@@ -39,20 +41,26 @@ forbidden edges split it. A sum over n variables takes 5 * 2^n bytes whatever th
 for the sets that survive pruning. Those are forecast in a few seconds. A sum that is close to
 \code{memory} starts, and stops if it outgrows it.
 
-Decisive data on closely linked variables allow a sum over about 27. Weak data, and variables that
-are unrelated, leave little to prune: each one past about 18 then takes two to three times as long,
-and sampling takes over at about 23. With \code{method = "exact"} and \code{v_structures = FALSE}, a sum that
-would not fit holds only part of its weights at a time. That reaches about 30 variables, in minutes.
+Decisive data on closely linked variables allow a sum over about 27. Weak data, and variables
+that are unrelated, leave little to prune: each one past about 18 then takes two to three times
+as long, and sampling takes over at about 23. With \code{method = "exact"} and \code{v_structures = FALSE},
+a sum that would not fit holds only part of its weights at a time. That reaches about 30
+variables, in minutes.
 
 The time that sampling takes depends more on the data than on their width. It first scores every
-set of parents up to the size that takes about five seconds: all sets at 14 variables, four parents
-at 35, three at 60 and two at 200. The printout gives that size. Beyond it, parents that matter only
-all together, as in a parity, can be missed. Half of \code{memory} goes to the draws, and half to lists
-of likely parent sets. With missing values or under the copula, each temperature of each chain also
-holds its own latent values.
+set of parents up to the size that takes about five seconds: all sets at 14 variables, four
+parents at 35, three at 60 and two at 200. The printout gives that size. Beyond it, parents that
+matter only all together, as in a parity, can be missed. Half of \code{memory} goes to the draws, and
+half to lists of likely parent sets. With missing values or under the copula, each temperature of
+each chain also holds its own latent values.
 
-\link[=predict.exactmarkov_posterior]{predict()} takes time in proportion to the rows times \code{n}. Where it
-must simulate, a row with fewer than 10 effective cases gives \code{NA}, and such a query is an error.
+\link[=predict.exactmarkov_posterior]{predict()} takes time in proportion to the rows times \code{n}. Where
+it must simulate, a row with fewer than 10 effective cases gives \code{NA}, and such a query is an
+error.
+
+A regression of \code{\link[=dag_effects]{dag_effects()}} has at most 500 columns of covariates, and half as many as its
+observations; past that they are selected. Past 1,200 coefficients the effect is \code{NA}, with a
+warning. A call whose pairs times rows times squared columns pass 2e12 is refused.
 }
 
 \section{Tables}{
@@ -105,6 +113,7 @@ must simulate, a row with fewer than 10 effective cases gives \code{NA}, and suc
    \code{exactmarkov.threads} \tab option \code{Ncpus}, then 2 \tab the threads, when \code{threads = NULL} \cr
    \code{exactmarkov.memory} \tab 16e9, or 3/4 of the machine if less \tab the bytes, when \code{memory = NULL} \cr
    \code{exactmarkov.max_steps} \tab 2e9 \tab the steps after which a walk gives up, with a warning \cr
+   \code{exactmarkov.effect_fits} \tab 4 to 60 \tab the regressions for each pair in \code{\link[=dag_effects]{dag_effects()}} \cr
    \code{exactmarkov.effect_terms} \tab 65536 \tab the terms past which an effect is simulated \cr
    \code{exactmarkov.kernel} \tab the fastest \tab \code{"avx512"}, \code{"avx2"} or \code{"portable"}, for sums over DAGs \cr
 }

@@ -141,6 +141,7 @@ plot(fit)
 \seealso{
 Other causal graphs: 
 \code{\link{dag_adjacencies}()},
+\code{\link{dag_adjustment}()},
 \code{\link{dag_best}()},
 \code{\link{dag_blanket}()},
 \code{\link{dag_check}()},
@@ -164,6 +165,7 @@ Other causal graphs:
 \code{\link{predict.exactmarkov_posterior}()},
 \code{\link{priors}},
 \code{\link{simulate.exactmarkov_posterior}()},
+\code{\link{summary.exactmarkov_effects}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
 \code{\link{tidy.exactmarkov_posterior}()}

@@ -60,6 +60,7 @@ Bayesian networks. \emph{AISTATS}.
 \seealso{
 Other causal graphs: 
 \code{\link{dag_adjacencies}()},
+\code{\link{dag_adjustment}()},
 \code{\link{dag_best}()},
 \code{\link{dag_blanket}()},
 \code{\link{dag_check}()},
@@ -82,6 +83,7 @@ Other causal graphs:
 \code{\link{plot.exactmarkov_posterior}()},
 \code{\link{predict.exactmarkov_posterior}()},
 \code{\link{simulate.exactmarkov_posterior}()},
+\code{\link{summary.exactmarkov_effects}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
 \code{\link{tidy.exactmarkov_hidden_graph}()},

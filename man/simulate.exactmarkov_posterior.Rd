@@ -66,6 +66,7 @@ simulate(fit, rows = 3, seed = 1, do = list(Species = "setosa"))
 \seealso{
 Other causal graphs: 
 \code{\link{dag_adjacencies}()},
+\code{\link{dag_adjustment}()},
 \code{\link{dag_best}()},
 \code{\link{dag_blanket}()},
 \code{\link{dag_check}()},
@@ -88,6 +89,7 @@ Other causal graphs:
 \code{\link{plot.exactmarkov_posterior}()},
 \code{\link{predict.exactmarkov_posterior}()},
 \code{\link{priors}},
+\code{\link{summary.exactmarkov_effects}()},
 \code{\link{summary.exactmarkov_posterior}()},
 \code{\link{tidy.exactmarkov_draws}()},
 \code{\link{tidy.exactmarkov_hidden_graph}()},
