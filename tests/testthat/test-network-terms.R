@@ -83,7 +83,7 @@ test_that("combinations that make no sense are refused", {
   refused(model_network(reciprocation = "node", bipartite = TRUE), "needs a directed", "argument")
   refused(model_network(reciprocation = "constant", valued = TRUE), "valued", "argument")
   refused(model_network(degrees = "in", directed = FALSE, bipartite = FALSE), "apart", "argument")
-  refused(model_network(degrees = TRUE), "none", "argument")
+  expect_error(model_network(degrees = TRUE), "`degrees` must be", class = "rlang_error")
   both <- pmax(net_friends(), t(net_friends()))
   refused(fiber_size(both, model_network(degrees = "out", directed = FALSE)), "apart", "direction")
   census <- model_network(degrees = "none", reciprocation = "constant")
