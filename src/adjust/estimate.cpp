@@ -11,7 +11,7 @@ namespace {
 
 // Choosing covariates by the exposure leaves the outcome's intervals as they are, so it may be more
 // liberal than choosing them by the outcome.
-constexpr double kExposureStrictness = 0.6;
+constexpr double kExposureStrictness = 0.35;
 
 Modeller::Weights weights_without(const Sample& sample, const std::vector<Node>& spoilers) {
   if (spoilers.empty()) return sample.variables.counts;
@@ -37,6 +37,7 @@ std::vector<Node> choose_covariates(const Sample& sample, Node from, const Model
       chosen.push_back(node);
     }
   }
+  outcome.add_predictors({}, candidates, room, 1, chosen);
   outcome.add_predictors({from}, candidates, room, 1, chosen);
   if (exposure.can_fit(room)) {
     exposure.add_predictors({}, candidates, room, kExposureStrictness, chosen);
