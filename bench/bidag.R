@@ -17,7 +17,7 @@ bench_bidag <- function(paths) {
 
 beside_bidag <- function(name, data, parameters) {
   posterior <- function(...) {
-    exactmarkov::dag_posterior(data,
+    exactmarkov::dag_posterior(data, textbook_score(data),
       prior = exactmarkov::prior_uniform(), max_parents = ncol(data) - 1, ...
     )
   }

@@ -18,7 +18,8 @@ bench_chains <- function(paths) {
 }
 
 quiet_posterior <- function(data, ...) {
-  suppressWarnings(suppressMessages(exactmarkov::dag_posterior(data, max_parents = 4, ...)))
+  score <- textbook_score(data)
+  suppressWarnings(suppressMessages(exactmarkov::dag_posterior(data, score, max_parents = 4, ...)))
 }
 
 exact_edges <- function(data) {
@@ -39,7 +40,7 @@ beside_gibby <- function(name, data, budget, at_most, seeds, program) {
   program <- normalizePath(program)
   truth <- exact_edges(data)
   withr::local_dir(withr::local_tempdir())
-  scores <- suppressWarnings(exactmarkov::local_scores(data, max_parents = 4))
+  scores <- suppressWarnings(textbook_local_scores(data))
   prior <- exactmarkov::prior_fair()
   exactmarkov::write_local_scores(scores, "s.jkl", numbered = TRUE, prior = prior)
   gibby <- function(seed, iterations) {

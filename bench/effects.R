@@ -23,7 +23,7 @@ linear_case <- function(size, rows) {
 
 exact_fit <- function(data, ...) {
   suppressWarnings(
-    dag_posterior(data, ..., v_structures = FALSE, method = "exact"),
+    dag_posterior(data, textbook_score(data), ..., v_structures = FALSE, method = "exact"),
     "exactmarkov_warning_max_parents"
   )
 }

@@ -4,7 +4,7 @@
 fresh_fit <- function(data, prior = exactmarkov::prior_uniform(), max_parents = 4, ...) {
   in_fresh_process(function(data, ...) {
     dag_posterior(data, method = "exact", threads = 2, ...)$error_bound
-  }, data, prior = prior, max_parents = max_parents, ...)
+  }, data, score = textbook_score(data), prior = prior, max_parents = max_parents, ...)
 }
 
 growth_figure <- function(name, data, ...) {
@@ -24,7 +24,7 @@ questionnaire_figures <- function() {
 # The bytes that a refusal quotes.
 quoted_bytes <- function(data, memory, ...) {
   refusal <- tryCatch(
-    exactmarkov::dag_posterior(data,
+    exactmarkov::dag_posterior(data, textbook_score(data),
       prior = exactmarkov::prior_uniform(), max_parents = 4, memory = memory, method = "exact",
       threads = 2, ...
     ),
@@ -70,8 +70,8 @@ tier_figure <- function(data, edges) {
     order <- union(order, setdiff(names(data), edges$to[!edges$from %in% order]))
   }
   tiers <- split(order, cut(seq_along(order), 3, labels = FALSE))
-  scoring <- seconds(scores <- exactmarkov::local_scores(data, max_parents = 4, tiers = tiers))
-  largest <- exactmarkov::local_scores(data[tiers[[which.max(lengths(tiers))]]], max_parents = 4)
+  scoring <- seconds(scores <- textbook_local_scores(data, tiers = tiers))
+  largest <- textbook_local_scores(data[tiers[[which.max(lengths(tiers))]]])
   sum_up <- function(scores) {
     fit <- function() exactmarkov::dag_posterior(scores, prior = exactmarkov::prior_uniform())
     seconds(suppressWarnings(fit(), classes = "exactmarkov_warning_max_parents"), 3)

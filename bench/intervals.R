@@ -18,7 +18,9 @@ bench_intervals <- function(paths) {
 }
 
 feature_rows <- function(data, ...) {
-  fit <- suppressWarnings(suppressMessages(exactmarkov::dag_posterior(data, max_parents = 4, ...)))
+  fit <- suppressWarnings(suppressMessages(
+    exactmarkov::dag_posterior(data, textbook_score(data), max_parents = 4, ...)
+  ))
   edges <- exactmarkov::dag_edges(fit)
   rows <- exactmarkov::tidy(fit)
   data.frame(

@@ -15,7 +15,7 @@ bench_levels <- function(paths) {
 
 # 200 data sets of 100 rows on five nodes. Equal scores make the posterior the prior.
 prior_coverage <- function(name, simulate, score, target = 0.93) {
-  flat <- local_scores(stats::setNames(swiss[1:5], letters[1:5]))
+  flat <- local_scores(stats::setNames(swiss[1:5], letters[1:5]), score_bge())
   flat$log_scores <- lapply(flat$log_scores, `*`, 0)
   prior <- dag_posterior(flat)
   counts <- replicate(200, {

@@ -12,6 +12,19 @@ seconds <- function(code, times = 1) {
   }))
 }
 
+# The score that the peers have for these columns. NULL for scores that are already computed.
+textbook_score <- function(x) {
+  if (inherits(x, "exactmarkov_local_scores")) {
+    return(NULL)
+  }
+  is_number <- vapply(as.data.frame(x), is.numeric, NA)
+  if (all(is_number)) score_bge() else if (any(is_number)) score_mixed() else score_bdeu()
+}
+
+textbook_local_scores <- function(x, ...) {
+  local_scores(x, textbook_score(x), max_parents = 4, ...)
+}
+
 # The value of `work(...)` in a fresh R process, with its seconds and the process's peak bytes.
 in_fresh_process <- function(work, ...) {
   environment(work) <- globalenv()

@@ -32,8 +32,8 @@ aps_figure <- function(work, ours, theirs, target) {
 
 bench_posteriors <- function(paths) {
   child <- read_dag_csv(paths, "child_1000")
-  scores <- exactmarkov::local_scores(child, max_parents = 4)
-  aps_16 <- aps_seconds(paths[["aps"]], exactmarkov::local_scores(child[1:16], max_parents = 4), 3)
+  scores <- textbook_local_scores(child)
+  aps_16 <- aps_seconds(paths[["aps"]], textbook_local_scores(child[1:16]), 3)
   aps_20 <- aps_20_over_16 * aps_16
   if (!is.null(paths$aps20)) {
     aps_20 <- aps_seconds(paths[["aps"]], scores)
@@ -78,7 +78,7 @@ child_figures <- function(scores, aps) {
 
 dense_figures <- function(program) {
   set.seed(1)
-  scores <- exactmarkov::local_scores(matrix(stats::rnorm(1800), 100), max_parents = 4)
+  scores <- textbook_local_scores(matrix(stats::rnorm(1800), 100))
   aps <- aps_seconds(program, scores)
   dense <- function(times, kernel = getOption("exactmarkov.kernel"), ...) {
     old <- options(exactmarkov.kernel = kernel)
@@ -103,7 +103,7 @@ dense_figures <- function(program) {
 
 insurance_figures <- function(data, aps) {
   run <- in_fresh_process(function(data) {
-    dag_posterior(data, prior = prior_uniform(), max_parents = 4, threads = 2)$error_bound
+    dag_posterior(data, score_bdeu(), prior_uniform(), max_parents = 4, threads = 2)$error_bound
   }, data)
   rbind(
     aps_figure("insurance, 27 variables, from the data, beside APS on child", run$seconds, aps, 1),

@@ -4,7 +4,9 @@ bench_rounding <- function(paths) {
   oracle <- new.env()
   sys.source("tests/testthat/helper-dags-symmetric.R", oracle)
   set.seed(1)
-  fit <- function(...) exactmarkov::dag_posterior(..., v_structures = FALSE, threads = 2)
+  fit <- function(x, ...) {
+    dag_posterior(x, textbook_score(x), ..., v_structures = FALSE, method = "exact", threads = 2)
+  }
   taken <- seconds(noise <- fit(matrix(stats::rnorm(22 * 1000), 1000)))
   beside_oracle <- function(work, by_size) {
     truth <- oracle$sum_symmetric_dags(22, by_size)

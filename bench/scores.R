@@ -29,7 +29,7 @@ score_rate_figure <- function(work, data, score, type) {
 score_growth_figure <- function(work, data) {
   taken <- vapply(c(1e5, 1e6), function(n) {
     rows <- list2DF(lapply(data, utils::head, n))
-    seconds(exactmarkov::local_scores(rows, max_parents = 4, threads = 2), 3)
+    seconds(textbook_local_scores(rows, threads = 2), 3)
   }, numeric(1))
   detail <- sprintf("%.2f s for 100,000 rows, %.2f s for 1,000,000", taken[1], taken[2])
   figure(work, taken[2] / taken[1] / 10, "times linear", detail, at_most = 1)
@@ -48,7 +48,7 @@ bench_scores <- function(paths) {
   few <- numeric[1:5000, ]
   larger <- lapply(c("insurance_5000", "alarm_5000"), function(name) {
     data <- read(name)
-    taken <- seconds(exactmarkov::local_scores(data, max_parents = 4, threads = 2), 3)
+    taken <- seconds(textbook_local_scores(data, threads = 2), 3)
     figure(paste("Local scores of", name), taken, "s", paste(ncol(data), "variables, 4 parents"))
   })
   rbind(

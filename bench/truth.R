@@ -6,11 +6,6 @@
 simulated <- new.env()
 sys.source("bench/worlds.R", simulated)
 
-textbook_score <- function(x) {
-  is_number <- vapply(x, is.numeric, NA)
-  if (all(is_number)) score_bge() else if (any(is_number)) score_mixed() else score_bdeu()
-}
-
 quiet_edges <- function(...) {
   as.matrix(suppressWarnings(suppressMessages(dag_posterior(..., v_structures = FALSE))))
 }

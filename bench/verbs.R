@@ -7,7 +7,7 @@ bench_verbs <- function(paths) {
 
 all_effects_time <- function() {
   data <- dag_simulate(dag_random(20, density = 4 / 19), 1000)
-  fit <- suppressWarnings(dag_posterior(data, v_structures = FALSE), "exactmarkov_warning")
+  fit <- dag_posterior(data, score_bge(), v_structures = FALSE)
   draws <- seconds(dag_sample(fit, 4000), times = 5)
   effects <- seconds(dag_effects(fit, method = "graph"), times = 5)
   figure("All effects of 20 numeric columns, over dag_sample()", effects / draws, "times",
@@ -21,7 +21,7 @@ wide_verb_times <- function() {
   truth <- dag_random(400, density = 3 / 399)
   data <- dag_simulate(truth, 1000)
   fitting <- seconds(
-    fit <- suppressWarnings(dag_posterior(data, precision = 0.05, time_limit = 20))
+    fit <- suppressWarnings(dag_posterior(data, score_bge(), precision = 0.05, time_limit = 20))
   )
   lengths <- solve(diag(400) - 2 * as.matrix(truth))
   pair <- truth$nodes[arrayInd(which.max(lengths), dim(lengths))]
