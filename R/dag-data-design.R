@@ -182,6 +182,10 @@ with_cluster_rows <- function(data) {
 with_design_constraints <- function(base, data) {
   is_level <- is_cluster_level(data)
   is_censored <- is_censored_node(data)
+  if (any(is_censored)) {
+    raise_message("censored", "{.field {names(data$columns)[is_censored]}} {?is/are} censored, and
+                               so taken to cause nothing else.")
+  }
   base$allowed <- base$allowed & !is_censored & !outer(!is_level, is_level, "&")
   base$reason <- paste(collapse = " ", c(
     if (any(is_censored)) "A censored time has no children.",

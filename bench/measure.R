@@ -1,6 +1,8 @@
 # What every benchmark shares. Each other file here defines `bench_<topic>(paths)`, which returns
 # rows made by `figure()`; `paths` is the named list of bench/run.R's `--name=path` arguments.
 
+`%||%` <- rlang::`%||%`
+
 # The median elapsed seconds of `times` evaluations of `code`.
 seconds <- function(code, times = 1) {
   code <- substitute(code)

@@ -16,8 +16,6 @@ bench_network_blocks <- function(paths) {
   }))
 }
 
-`%||%` <- rlang::`%||%`
-
 # Blocks of unequal size and density: two, or three under "wrong k". Nodes have effects of their
 # own on the log odds where the model, or the fault, calls for them.
 block_graph <- function(case) {

@@ -58,6 +58,7 @@ test_that("a censored time keeps its events by row, and has no children", {
   expect_equal(plan$data$columns$y, kept[, 1])
   expect_equal(unname(rowSums(plan$allowed)), c(2, 2, 0))
   x <- lifetimes()
+  expect_message(plan_scores(x), "y is censored", class = "exactmarkov_message_censored")
   time <- x$y[, 1]
   others <- list(
     left = survival::Surv(time, time > 1, type = "left"),
