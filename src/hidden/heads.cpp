@@ -73,7 +73,8 @@ double DistrictScores::compute(const MixedGraph& graph, NodeSet district) {
     sum += interaction(block.head, tail, block.regimes);
     if (is_risky) sum -= std::max(refutation(graph, district, block) - kTolerated, 0.0);
   }
-  return std::isfinite(sum) ? sum : kImpossible;
+  if (!std::isfinite(sum)) return kImpossible;
+  return sum;
 }
 
 // How many more pairs the blocks leave inseparable than the district has edges and sibling pairs.

@@ -16,8 +16,9 @@ std::vector<Graph> weighed_graphs(const Target& target, const ParentSets& sets) 
     std::vector<Family> families;
     for (Node node = 0; node < static_cast<Node>(target.nodes()); ++node) {
       const std::vector<Node> parents(sets[first + node].begin(), sets[first + node].end());
-      const double weight = weigher(node, parents);
-      families.push_back({parents, kUnlisted, {std::isfinite(weight) ? weight : kImpossible, 0}});
+      double weight = weigher(node, parents);
+      if (!std::isfinite(weight)) weight = kImpossible;
+      families.push_back({parents, kUnlisted, {weight, 0}});
     }
     graphs.emplace_back(std::move(families));
   }

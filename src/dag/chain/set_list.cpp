@@ -37,7 +37,8 @@ void SetList::add(Parents set, const Listing& listing) {
 double SetList::best_core(std::vector<Node>& set, std::size_t from, int depth) const {
   if (depth == 0) {
     const Place place = find(Parents(set));
-    return place == kUnlisted ? kImpossible : listings_[place].log_weight.core;
+    if (place == kUnlisted) return kImpossible;
+    return listings_[place].log_weight.core;
   }
   if (from >= set.size()) return kImpossible;
   const auto first = set.begin() + static_cast<std::ptrdiff_t>(from);
