@@ -55,7 +55,7 @@ std::vector<Donors> find_donors(const Mixture& mixture, const Evidence& evidence
   std::vector<Node> open;
   std::vector<Node> given;
   bool is_continuous = false;
-  for (Node node = 0; node < mixture.nodes(); ++node) {
+  for (Node node = 0; node < static_cast<Node>(mixture.nodes()); ++node) {
     const State state = evidence.states[node];
     if (!mixture.is_exogenous(node) || state == State::set) continue;
     if (state != State::known) open.push_back(node);

@@ -53,7 +53,7 @@ std::vector<std::vector<double>> simulate_rows(const Mixture& mixture, const Mar
                                                const std::vector<double>& settings,
                                                std::size_t rows, const Workers& workers) {
   std::vector<Node> exogenous;
-  for (Node node = 0; node < mixture.nodes(); ++node) {
+  for (Node node = 0; node < static_cast<Node>(mixture.nodes()); ++node) {
     if (mixture.is_exogenous(node) && std::isnan(settings[node])) exogenous.push_back(node);
   }
   const score::Rows observed = exogenous.empty() ? score::Rows() : mixture.natural_rows(exogenous);
