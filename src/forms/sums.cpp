@@ -12,16 +12,15 @@ namespace {
 // Rows at a time, so that the columns of a tile stay in the nearest cache.
 constexpr std::size_t kChunkRows = 512;
 
-// These may be read at any address that holds doubles.
 template <std::size_t kWidth>
 struct LanesOf;
 template <>
 struct LanesOf<2> {
-  using Type [[gnu::vector_size(16), gnu::aligned(8), gnu::may_alias]] = double;
+  using Type [[gnu::vector_size(16)]] = double;
 };
 template <>
 struct LanesOf<4> {
-  using Type [[gnu::vector_size(32), gnu::aligned(8), gnu::may_alias]] = double;
+  using Type [[gnu::vector_size(32)]] = double;
 };
 
 // Every member is inlined into a caller that is compiled for one instruction set.
@@ -29,8 +28,13 @@ template <std::size_t kWidth>
 struct Kernel {
   using Lanes = typename LanesOf<kWidth>::Type;
 
-  [[gnu::always_inline]] static const Lanes& at(const double* x) {
-    return *reinterpret_cast<const Lanes*>(x);
+  // This may be read at any address that holds doubles.
+  struct [[gnu::packed, gnu::may_alias]] Unaligned {
+    Lanes lanes;
+  };
+
+  [[gnu::always_inline]] static const Unaligned& at(const double* x) {
+    return *reinterpret_cast<const Unaligned*>(x);
   }
 
   [[gnu::always_inline]] static double total(const Lanes& lanes) {
@@ -48,12 +52,12 @@ struct Kernel {
                                           std::array<double, 8>& result) {
     Lanes sums[8] = {};
     for (; begin + kWidth <= end; begin += kWidth) {
-      const Lanes first = at(a[0] + begin) * at(weights + begin);
-      const Lanes second = at(a[1] + begin) * at(weights + begin);
+      const Lanes first = at(a[0] + begin).lanes * at(weights + begin).lanes;
+      const Lanes second = at(a[1] + begin).lanes * at(weights + begin).lanes;
 #pragma GCC unroll 4
       for (std::size_t j = 0; j < 4; ++j) {
-        sums[j] += first * at(b[j] + begin);
-        sums[4 + j] += second * at(b[j] + begin);
+        sums[j] += first * at(b[j] + begin).lanes;
+        sums[4 + j] += second * at(b[j] + begin).lanes;
       }
     }
 #pragma GCC unroll 8
@@ -92,7 +96,7 @@ struct Kernel {
     for (; i + 4 * kWidth <= rows; i += 4 * kWidth) {
 #pragma GCC unroll 4
       for (std::size_t k = 0; k < 4; ++k)
-        sums[k] += at(a + i + k * kWidth) * at(b + i + k * kWidth);
+        sums[k] += at(a + i + k * kWidth).lanes * at(b + i + k * kWidth).lanes;
     }
     double sum = total(sums[0] + sums[1] + sums[2] + sums[3]);
     for (; i < rows; ++i) sum += a[i] * b[i];
@@ -107,7 +111,7 @@ struct Kernel {
       for (std::size_t j = 0; j < columns.size(); ++j) {
 #pragma GCC unroll 4
         for (std::size_t k = 0; k < 4; ++k) {
-          sums[k] += coefficients[j] * at(columns[j] + i + k * kWidth);
+          sums[k] += coefficients[j] * at(columns[j] + i + k * kWidth).lanes;
         }
       }
       std::memcpy(result + i, sums, sizeof(sums));
@@ -124,9 +128,9 @@ struct Kernel {
     Lanes lanes[3] = {};
     std::size_t i = 0;
     for (; i + kWidth <= rows; i += kWidth) {
-      lanes[0] += at(first + i) * at(x + i);
-      lanes[1] += at(second + i) * at(x + i);
-      lanes[2] += at(third + i) * at(x + i) * at(x + i);
+      lanes[0] += at(first + i).lanes * at(x + i).lanes;
+      lanes[1] += at(second + i).lanes * at(x + i).lanes;
+      lanes[2] += at(third + i).lanes * at(x + i).lanes * at(x + i).lanes;
     }
     ThreeSums sums{total(lanes[0]), total(lanes[1]), total(lanes[2])};
     for (; i < rows; ++i) {
