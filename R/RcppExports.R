@@ -57,8 +57,8 @@ cpp_hidden_chains <- function(starts, target, plan, session) {
     .Call(`_exactmarkov_cpp_hidden_chains`, starts, target, plan, session)
 }
 
-cpp_hidden_counts <- function(trace, nodes, batch, batches) {
-    .Call(`_exactmarkov_cpp_hidden_counts`, trace, nodes, batch, batches)
+cpp_hidden_features <- function(parents, siblings, chains) {
+    .Call(`_exactmarkov_cpp_hidden_features`, parents, siblings, chains)
 }
 
 cpp_hidden_recipes <- function(trace, nodes, query) {

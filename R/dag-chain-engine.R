@@ -55,7 +55,7 @@ engine_parent_sets.chain_engine <- function(fit) {
       sets = sets_at(sets, seen), probability = shares$probability,
       std.error = pmax(shares$std.error, least_error)
     )
-  }, trace$parents, fit$engine$least_errors)
+  }, trace$parents, fit$engine$least_errors * (colSums(open_edges(fit$problem)) > 0))
 }
 
 #' @export
@@ -64,7 +64,7 @@ engine_ancestors.chain_engine <- function(fit, run) {
   paths <- run_core(cpp_chain_ancestors, trace$parents, trace$chains,
     threads = run$threads, progress = run$progress, call = run$call
   )
-  least <- outer(fit$engine$least_errors, fit$engine$least_errors, pmax)
+  least <- outer(fit$engine$least_errors, fit$engine$least_errors, pmax) * open_paths(fit$problem)
   list(
     probability = matrix(paths$probability, nrow(least)), std.error = pmax(least, paths$std.error),
     error_bound = NA_real_
@@ -75,8 +75,7 @@ engine_ancestors.chain_engine <- function(fit, run) {
 engine_draws.chain_engine <- function(fit, n, run) {
   trace <- fit$engine$trace
   places <- spread_places(trace, n)
-  chain <- as.integer((places - 1) %/% trace$size + 1)
-  new_draws(fit$nodes, lapply(trace$parents, sets_at, places), chain)
+  new_draws(fit$nodes, lapply(trace$parents, sets_at, places), chain_of_places(trace, places))
 }
 
 #' @export

@@ -123,23 +123,26 @@ advance_chains <- function(sampler, draws, sweeps_per_draw = 1, ..., seconds = N
   })
   plan$listed_chance <- rep_len(plan$listed_chance, length(sampler$lists))
   plan$seconds <- seconds %||% seconds_left(sampler)
-  jobs <- split(starts, sort(seq_along(starts) %% max(1, min(remote_workers(), length(starts)))))
-  runs <- unlist(recursive = FALSE, use.names = FALSE, map_jobs(
-    jobs, run_chains, sampler$target, sampler$lists, plan, run$threads,
-    run$progress && remote_workers() == 0, rlang::frame_call(run$call),
-    call = run$call
-  ))
+  runs <- run_chain_jobs(cpp_run_chains, starts, run, sampler$target, sampler$lists, plan)
   sampler$graphs <- lapply(runs, `[[`, "graphs")
   sampler$values <- lapply(runs, `[[`, "values")
   sampler$refusals <- Reduce(`+`, lapply(runs, `[[`, "refusals")) / length(runs)
   sampler$unlisted <- Reduce(`+`, lapply(runs, `[[`, "unlisted")) / length(runs)
   sampler$log_weights <- lapply(runs, `[[`, "log_weights")
-  sampler$trace <- new_trace(lapply(runs, `[[`, "parents"), sweeps_per_draw)
+  sampler$trace <- new_trace(runs, sweeps_per_draw)
   sampler
 }
 
-run_chains <- function(starts, target, lists, plan, threads, progress, call) {
-  run_core(cpp_run_chains, starts, target, lists, plan,
-    threads = threads, progress = progress, call = call
-  )
+# Each chain's result of `binding(starts, ...)`, with the chains shared among any workers.
+run_chain_jobs <- function(binding, starts, run, ...) {
+  jobs <- split(starts, sort(seq_along(starts) %% max(1, min(remote_workers(), length(starts)))))
+  unlist(recursive = FALSE, use.names = FALSE, map_jobs(
+    jobs, run_chains, binding, run$threads, run$progress && remote_workers() == 0,
+    rlang::frame_call(run$call), ...,
+    call = run$call
+  ))
+}
+
+run_chains <- function(starts, binding, threads, progress, call, ...) {
+  run_core(binding, starts, ..., threads = threads, progress = progress, call = call)
 }

@@ -1,17 +1,25 @@
 # The draws of several chains, and the features that they estimate.
 #
 # A trace has `chains`, the `size` of each, the sweeps between draws in `thin`, and `parents`: for
-# each node a list of sets, with the draws of one chain after those of another.
+# each node a list of sets, with the draws of one chain after those of another. With hidden causes
+# it has `siblings` too, in the same form.
 
-# `chains` holds each chain's `parents`. Those that ran longer than others are cut.
-new_trace <- function(chains, thin) {
-  sizes <- vapply(chains, function(parents) count_sets(parents[[1]]), numeric(1))
-  trace <- list(chains = length(chains), size = min(sizes), thin = thin)
+set_fields <- function(trace) {
+  intersect(c("parents", "siblings"), names(trace))
+}
+
+# `runs` holds each chain's sets. Those that ran longer than others are cut.
+new_trace <- function(runs, thin) {
+  sizes <- vapply(runs, function(run) count_sets(run$parents[[1]]), numeric(1))
+  trace <- list(chains = length(runs), size = min(sizes), thin = thin)
   at <- c(outer(seq_len(trace$size), cumsum(sizes) - sizes, "+"))
-  trace$parents <- lapply(seq_along(chains[[1]]), function(node) {
-    joined <- join_sets(lapply(chains, `[[`, node))
+  join <- function(...) {
+    joined <- join_sets(list(...))
     if (length(at) == sum(sizes)) joined else sets_at(joined, at)
-  })
+  }
+  for (field in set_fields(runs[[1]])) {
+    trace[[field]] <- do.call(Map, c(join, lapply(runs, `[[`, field)))
+  }
   trace
 }
 
@@ -37,7 +45,9 @@ extend_trace <- function(trace, more) {
   added <- trace$size * trace$chains + trace_places(more, seq_len(more$size))
   at <- c(rbind(trace_places(trace, kept), added))
   join <- function(old, new) sets_at(join_sets(list(old, new)), at)
-  more$parents <- Map(join, trace$parents, more$parents)
+  for (field in set_fields(trace)) {
+    more[[field]] <- Map(join, trace[[field]], more[[field]])
+  }
   more$size <- length(kept) + more$size
   more
 }
@@ -47,9 +57,13 @@ spread_places <- function(trace, n) {
   ceiling(seq_len(n) * trace$size * trace$chains / n)
 }
 
+chain_of_places <- function(trace, places) {
+  as.integer((places - 1) %/% trace$size + 1)
+}
+
 # The sets of the draws at `places`, one graph after another.
-graphs_at <- function(trace, places) {
-  by_node <- join_sets(lapply(trace$parents, sets_at, places))
+graphs_at <- function(trace, places, field = "parents") {
+  by_node <- join_sets(lapply(trace[[field]], sets_at, places))
   sets_at(by_node, c(t(matrix(seq_len(count_sets(by_node)), length(places)))))
 }
 
@@ -60,25 +74,21 @@ trace_graphs <- function(trace, n) {
 # The `features` that new_posterior() takes, and for each node the largest standard error and R-hat
 # of a feature that it is in, as `node_errors` and `node_rhats`.
 #
-# A feature that never changed has no spread to go by. Its error is put at the least probability
-# that the chains could be expected to show at its nodes: one over their effective number of draws.
-# At a node that `has_modes`, no more draws count than there was time for changes of mode. But all
-# count for a feature that did not change in `hot_edges` either: the edges' probabilities in chains
-# that started apart and ran at a high temperature.
+# A feature that never changed gets the least_errors() of its nodes. But all the draws count for one
+# that did not change in `hot_edges` either: the edges' probabilities in chains that started apart
+# and ran at a high temperature.
 estimate_features <- function(trace, problem, run, has_modes = FALSE, hot_edges = NA) {
   n <- length(problem$nodes)
   found <- run_core(cpp_chain_features, trace$parents, trace$chains,
     threads = run$threads, progress = run$progress, call = run$call
   )
   by_node <- function(field) {
-    pairs <- matrix(pmax(found$edges[[field]], found$adjacencies[[field]]), n)
     triples <- lapply(found$triples, largest_by_group, found$v_structures[[field]], n)
-    do.call(pmax, c(list(apply(pmax(pairs, t(pairs)), 2, max)), triples))
+    do.call(pmax, c(list(largest_by_node(found[c("edges", "adjacencies")], field, n)), triples))
   }
   errors <- by_node("std.error")
-  spacing <- pmax(1, has_modes * pmin(mode_sweeps / trace$thin, trace$size))
-  least <- pmax(pmin(errors, 4 * errors^2), spacing / (trace$size * trace$chains))
-  is_open <- problem$allowed & !problem$required & !t(problem$required)
+  least <- least_errors(errors, trace, has_modes)
+  is_open <- open_edges(problem)
   edges <- matrix(found$edges$probability, n)
   is_steady <- function(p, hot) array((p == hot & p %in% 0:1) %in% TRUE, c(n, n))
   hot_edges <- array(hot_edges, c(n, n))
@@ -104,6 +114,20 @@ estimate_features <- function(trace, problem, run, has_modes = FALSE, hot_edges 
     v_structures = triples,
     least_errors = least, node_errors = pmax(errors, least), node_rhats = by_node("rhat")
   )
+}
+
+# A feature that never changed has no spread to go by. Its error is put at the least probability
+# that the chains could be expected to show at its nodes: one over their effective number of draws.
+# At a node that `has_modes`, no more draws count than there was time for changes of mode.
+least_errors <- function(errors, trace, has_modes = FALSE) {
+  spacing <- pmax(1, has_modes * pmin(mode_sweeps / trace$thin, trace$size))
+  pmax(pmin(errors, 4 * errors^2), spacing / (trace$size * trace$chains))
+}
+
+# For each node, the largest `field` of any pair that it is in, over several `kinds` of estimate.
+largest_by_node <- function(kinds, field, n) {
+  pairs <- matrix(do.call(pmax, lapply(kinds, `[[`, field)), n)
+  apply(pmax(pairs, t(pairs)), 2, max)
 }
 
 largest_by_group <- function(group, values, size) {

@@ -14,7 +14,7 @@ bytes_per_drawn_set <- 100
 sampled_posterior <- function(plan, prior, goal, run) {
   goal$most_draws <- most_draws(length(plan$nodes), goal, run)
   sampler <- warm_up(new_sampler(plan, prior, goal$chains, run))
-  result <- run_until_precise(sampler, goal, advance_chains, tune_again)
+  result <- run_until_precise(sampler, goal)
   plan$notes <- c(plan$notes, result$sampler$notes)
   new_sampled_posterior(plan, prior, result, goal, result$sampler$known$best, run)
 }
@@ -33,22 +33,32 @@ most_draws <- function(n, goal, run) {
   floor(min(affordable, max(2 * least_sweeps, wanted)))
 }
 
-# `advance(sampler, draws, sweeps_per_draw)` returns the sampler with new draws in `$trace`, and
-# `tune(sampler, epoch)` one that should mix better. The result is the best epoch, with its
-# `sampler`, `trace`, `features` and whether it `converged`.
-run_until_precise <- function(sampler, goal, advance, tune) {
+# What run_until_precise() asks of a sampler:
+#   advance(sampler, draws, sweeps_per_draw)   the sampler, with new draws in `$trace`
+#   estimate(trace, sampler)                   its features, with `node_errors` and `node_rhats`
+#   review(epoch)                              the epoch, after any further check of convergence
+#   tune(sampler, epoch)                       a sampler that should mix better
+dag_chain_steps <- function() {
+  estimate <- function(trace, sampler) {
+    estimate_features(trace, sampler$problem, sampler$run, sampler$has_modes, sampler$hot_edges)
+  }
+  list(advance = advance_chains, estimate = estimate, review = review_epoch, tune = tune_again)
+}
+
+# The best epoch, with its `sampler`, `trace`, `features` and whether it `converged`. The first may
+# mix poorly for `patience` times its least length, and each later one for four times as long.
+run_until_precise <- function(sampler, goal, steps = dag_chain_steps(), patience = 1) {
   best <- NULL
-  patience <- goal$least_sweeps <- least_sweeps * if (any(sampler$has_modes)) 4 else 1
+  goal$least_sweeps <- least_sweeps * if (any(sampler$has_modes)) 4 else 1
   repeat {
-    epoch <- run_epoch(sampler, goal, patience, advance)
-    epoch <- review_epoch(epoch)
+    epoch <- steps$review(run_epoch(sampler, goal, patience * goal$least_sweeps, steps))
     if (is.null(best) || epoch$converged || is_better_epoch(epoch, best)) {
       best <- epoch
     }
     if (epoch$converged || seconds_left(sampler) <= 0) {
       return(best)
     }
-    sampler <- tune(epoch$sampler, epoch)
+    sampler <- steps$tune(epoch$sampler, epoch)
     patience <- 4 * patience
   }
 }
@@ -71,18 +81,16 @@ is_better_epoch <- function(epoch, other) {
 
 # Ends on convergence, at the deadline, or after `patience` sweeps if the mixing is poor: if four
 # times as many would not make the chains agree, or would not bring the errors down to 0.02.
-run_epoch <- function(sampler, goal, patience, advance) {
+run_epoch <- function(sampler, goal, patience, steps = dag_chain_steps()) {
   trace <- NULL
   done <- 0
   sweeps <- goal$least_sweeps
   repeat {
     thin <- 2^max(0, ceiling(log2((done + sweeps) / goal$most_draws)))
-    sampler <- advance(sampler, ceiling(sweeps / thin), thin)
+    sampler <- steps$advance(sampler, ceiling(sweeps / thin), thin)
     trace <- extend_trace(trace, sampler$trace)
     done <- trace$size * trace$thin
-    features <- estimate_features(
-      trace, sampler$problem, sampler$run, sampler$has_modes, sampler$hot_edges
-    )
+    features <- steps$estimate(trace, sampler)
     error <- max(features$node_errors)
     disagreement <- rhat_shortfall(max(features$node_rhats))
     converged <- disagreement < 1 && error <= goal$precision && done >= goal$least_sweeps

@@ -150,3 +150,13 @@ parent_choices <- function(constraints) {
     limits = as.integer(parent_limits(constraints))
   )
 }
+
+# The edges, and the paths, that the constraints neither require nor rule out.
+open_edges <- function(problem) {
+  problem$allowed & !problem$required & !t(problem$required)
+}
+
+open_paths <- function(problem) {
+  is_certain <- reachable(problem$required)
+  reachable(problem$allowed) & !is_certain & !t(is_certain)
+}

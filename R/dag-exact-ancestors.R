@@ -40,15 +40,6 @@ engine_ancestors.exact_engine <- function(fit, run) {
   paths
 }
 
-# Whether each node is the other, or has a path to it.
-reachable <- function(edges) {
-  reach <- edges | diag(nrow(edges)) == 1
-  for (via in seq_len(nrow(edges))) {
-    reach[reach[, via], reach[via, ]] <- TRUE
-  }
-  unname(reach)
-}
-
 # The sets of nodes that are worth a sum, as logical vectors, largest first: all that a part
 # reaches, and all that lie between two parts.
 path_spans <- function(reach, settings, threads) {

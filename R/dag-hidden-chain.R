@@ -1,21 +1,13 @@
-# Runs tempered chains on graphs with hidden causes. src/hidden/ does the work.
+# Tempered chains on graphs with hidden causes, for run_until_precise(). src/hidden/ does the work.
 #
 # A sampler is plain data:
 #   target   `scoring`, from scoring_data(), and the `prior` of hidden_prior()
-#   betas    the powers of the likelihood, from 1 down
+#   plan     `betas`: the powers of the likelihood, from 1 down
 #   states   for each chain, its state at each power: the sets `parents` and `causes`, or NULL
-#   run      `threads`, `progress`, `memory` and `call`
-#
-# A trace has the numbers of `nodes` and `chains`, the `size` of each chain, the sweeps between
-# draws in `thin`, and the lists of sets `parents` and `siblings`: those of all nodes in one draw,
-# then those in the next, chain by chain. Nothing reads the clock but to stop, so a run that
-# converges depends on its seed alone.
+#   run      as in R/dag-chain-moves.R
 
-# No chain is judged on fewer sweeps.
-least_hidden_sweeps <- 2048
-
-# Chains that are still far apart after this many sweeps need a hotter ladder.
-first_patience <- 16 * least_hidden_sweeps
+# A sweep is shorter than a DAG chain's, so a ladder has this many times as long to prove itself.
+hidden_patience <- 32
 
 # The hottest power at first. Edges are then cheap, so that a chain can pass between explanations.
 first_least_beta <- 0.35
@@ -31,44 +23,16 @@ first_rows <- 20
 # More memory for remembered scores makes no chain faster.
 most_memo_bytes <- 2^28
 
-# A node's two sets in one draw, with the copies that are made while a trace grows.
-bytes_per_hidden_set <- 80
-
-# Runs until every edge, adjacency and hidden cause meets `goal$precision`, or time is up. A run
-# whose chains disagree starts again with a hotter ladder, and four times the patience.
+# Runs until every edge, adjacency and hidden cause meets `goal$precision`, or time is up. Chains
+# that mix poorly start again with a hotter ladder.
 run_hidden_chains <- function(target, goal, run) {
-  n <- nrow(target$prior$allowed)
-  goal$most_draws <- most_hidden_draws(n, goal, run)
-  sampler <- warm_up_hidden(target, goal$chains, run)
-  patience <- first_patience
-  best <- NULL
-  repeat {
-    epoch <- run_hidden_epoch(sampler, goal, patience)
-    is_long <- epoch$trace$size * epoch$trace$thin >= least_hidden_sweeps
-    if (is.null(best) || epoch$converged || (is_long && max(epoch$errors) < max(best$errors))) {
-      best <- epoch
-    }
-    if (!epoch$converged) {
-      sampler <- fit_hidden_ladder(epoch$sampler, min(epoch$sampler$betas) / 2, patience / 16)
-    }
-    if (epoch$converged || time_left() <= 0) {
-      return(best)
-    }
-    patience <- 4 * patience
+  run$deadline <- Inf
+  goal$most_draws <- most_draws(2 * nrow(target$prior$allowed), goal, run)
+  tune <- function(sampler, epoch) {
+    fit_hidden_ladder(sampler, min(sampler$plan$betas) / 2, epoch$trace$size * epoch$trace$thin / 16)
   }
-}
-
-# How many draws each chain keeps: enough that thinning them costs little of the precision.
-most_hidden_draws <- function(n, goal, run) {
-  affordable <- run$memory / 2 / (bytes_per_hidden_set * n * goal$chains)
-  if (affordable < least_hidden_sweeps) {
-    raise_error("limit", c(
-      "These chains need {format_bytes(run$memory * least_hidden_sweeps / affordable)} of memory.",
-      x = "{.arg memory} allows {format_bytes(run$memory)}."
-    ), run$call)
-  }
-  wanted <- min(4 / goal$precision^2, 1e8 / n) / goal$chains
-  floor(min(affordable, max(least_hidden_sweeps, wanted)))
+  steps <- list(advance = advance_hidden, estimate = hidden_features, review = identity, tune = tune)
+  run_until_precise(warm_up_hidden(target, goal$chains, run), goal, steps, hidden_patience)
 }
 
 # Chains start apart: each state is cooled on its own. It is cooled as a DAG, since a hot graph has
@@ -76,14 +40,14 @@ most_hidden_draws <- function(n, goal, run) {
 warm_up_hidden <- function(target, chains, run) {
   betas <- first_least_beta^seq(0, 1, length.out = 4)
   sampler <- list(
-    target = target, betas = betas, states = rep(list(vector("list", length(betas))), chains),
-    run = run
+    target = target, plan = list(betas = betas), run = run,
+    states = rep(list(vector("list", length(betas))), chains)
   )
   factor <- min(1, first_rows / sum(target$scoring$counts))
   sampler$target$prior$by_children[] <- -Inf
-  sampler <- advance_hidden(sampler, 1, least_hidden_sweeps / 2, first_factor = factor)
+  sampler <- advance_hidden(sampler, 1, least_sweeps, first_factor = factor)
   sampler$target <- target
-  fit_hidden_ladder(sampler, min(betas), least_hidden_sweeps / 8)
+  fit_hidden_ladder(sampler, min(betas), least_sweeps / 4)
 }
 
 # Spaces the powers down to `least_beta` so that all neighbours refuse about as often.
@@ -93,7 +57,7 @@ fit_hidden_ladder <- function(sampler, least_beta, sweeps) {
       return(sampler)
     }
     sampler <- advance_hidden(sampler, 1, sweeps)
-    heat <- -log(sampler$betas)
+    heat <- -log(sampler$plan$betas)
     # For a normal score, this measure of the distance between two powers adds up along the ladder.
     distance <- function(refusal) stats::qnorm((1 + pmin(pmax(refusal, 0.01), 0.99)) / 2)
     along <- cumsum(c(0, distance(sampler$refusals)))
@@ -106,90 +70,49 @@ fit_hidden_ladder <- function(sampler, least_beta, sweeps) {
     wanted <- stats::approx(along, heat, n = rungs)$y
     nearest <- max.col(-abs(outer(wanted, heat[seq_len(last)], "-")), "first")
     sampler$states <- lapply(sampler$states, `[`, nearest)
-    sampler$betas <- exp(-wanted)
+    sampler$plan$betas <- exp(-wanted)
   }
   advance_hidden(sampler, 1, sweeps)
 }
 
-# Ends on convergence, at the deadline, or after `patience` sweeps if four times as many would not
-# make the chains agree.
-run_hidden_epoch <- function(sampler, goal, patience) {
-  trace <- NULL
-  done <- 0
-  sweeps <- least_hidden_sweeps
-  repeat {
-    thin <- 2^max(0, ceiling(log2((done + sweeps) / goal$most_draws)))
-    sampler <- advance_hidden(sampler, ceiling(sweeps / thin), thin)
-    if (is.null(trace) && sampler$trace$size < batches_per_chain) {
-      sampler <- advance_hidden(sampler, batches_per_chain, 1, seconds = Inf)
-    }
-    trace <- extend_hidden_trace(trace, sampler$trace)
-    done <- trace$size * trace$thin
-    epoch <- hidden_estimates(trace, sampler$target$prior)
-    epoch[c("trace", "sampler")] <- list(trace, sampler)
-    disagreement <- rhat_shortfall(max(epoch$rhats))
-    shortfall <- max(disagreement, (max(epoch$errors) / goal$precision)^2)
-    epoch$converged <- shortfall <= 1 && done >= least_hidden_sweeps
-    if (epoch$converged || time_left() <= 0 || (disagreement > 4 && done >= patience)) {
-      return(epoch)
-    }
-    sweeps <- done * (run_growth(shortfall, most = 2) - 1)
-  }
-}
-
 # Takes `draws` draws from each chain, or fewer if the time runs out. They are in `$trace`.
-advance_hidden <- function(sampler, draws, sweeps_per_draw, first_factor = 1,
-                           seconds = time_left()) {
+advance_hidden <- function(sampler, draws, sweeps_per_draw, first_factor = 1) {
   run <- sampler$run
-  plan <- list(
-    betas = sampler$betas, first_factor = first_factor, draws = draws,
-    sweeps_per_draw = sweeps_per_draw, seconds = seconds, seed = draw_seed(),
+  plan <- c(sampler$plan, list(
+    first_factor = first_factor, draws = draws, sweeps_per_draw = sweeps_per_draw,
+    seconds = time_left(), seed = draw_seed(),
     memo_bytes = min(most_memo_bytes, run$memory / 2 / run$threads)
-  )
-  starts <- Map(list, states = sampler$states, stream = seq_along(sampler$states))
-  workers <- max(1, min(remote_workers(), length(starts)))
-  runs <- unlist(recursive = FALSE, use.names = FALSE, map_jobs(
-    split(starts, sort(seq_along(starts) %% workers)), hidden_job, sampler$target, plan,
-    run$threads, run$progress && remote_workers() == 0, rlang::frame_call(run$call),
-    call = run$call
   ))
+  starts <- Map(list, states = sampler$states, stream = seq_along(sampler$states))
+  runs <- run_chain_jobs(cpp_hidden_chains, starts, run, sampler$target, plan)
   sampler$states <- lapply(runs, `[[`, "states")
   sampler$refusals <- Reduce(`+`, lapply(runs, `[[`, "refusals")) / length(runs)
-  n <- nrow(sampler$target$prior$allowed)
-  size <- min(vapply(runs, function(chain) count_sets(chain$parents), numeric(1))) / n
-  joined <- function(field) {
-    join_sets(lapply(runs, function(chain) sets_at(chain[[field]], seq_len(n * size))))
-  }
-  sampler$trace <- list(
-    nodes = n, chains = length(runs), size = size, thin = sweeps_per_draw,
-    parents = joined("parents"), siblings = joined("siblings")
-  )
+  sampler$trace <- new_trace(runs, sweeps_per_draw)
   sampler
 }
 
-hidden_job <- function(starts, target, plan, threads, progress, call) {
-  run_core(cpp_hidden_chains, starts, target, plan,
-    threads = threads, progress = progress, call = call
-  )
-}
-
-# The `parents` and `siblings` of the draws at `places`.
-hidden_graphs_at <- function(trace, places) {
-  at <- outer(seq_len(trace$nodes), trace$nodes * (places - 1), "+")
-  lapply(trace[c("parents", "siblings")], sets_at, at)
-}
-
-# The draws of `trace` at the spacing of `more`, and then those of `more`.
-extend_hidden_trace <- function(trace, more) {
-  if (is.null(trace) || more$size == 0) {
-    return(trace %||% more)
-  }
-  chain <- seq_len(trace$chains) - 1
-  kept <- rev(seq(trace$size, 1, by = -more$thin / trace$thin))
-  added <- trace$size * trace$chains + outer(seq_len(more$size), more$size * chain, "+")
-  fields <- c("parents", "siblings")
-  more[fields] <- lapply(fields, function(field) join_sets(list(trace[[field]], more[[field]])))
-  more[fields] <- hidden_graphs_at(more, c(rbind(outer(kept, trace$size * chain, "+"), added)))
-  more$size <- length(kept) + more$size
-  more
+# As estimate_features(), but with `confounders` and `links` (an edge or a hidden cause) in place of
+# v-structures.
+hidden_features <- function(trace, sampler) {
+  prior <- sampler$target$prior
+  n <- nrow(prior$allowed)
+  found <- call_core(cpp_hidden_features, trace$parents, trace$siblings, trace$chains)
+  by_node <- function(field) largest_by_node(found[names(found) != "links"], field, n)
+  errors <- by_node("std.error")
+  least <- least_errors(errors, trace)
+  is_exposed <- seq_len(n) %in% set_members(prior$exposed)$member
+  is_open <- list(edges = open_edges(prior), confounders = outer(is_exposed, is_exposed) > diag(n))
+  is_open$adjacencies <- graph_skeleton(is_open$edges)
+  is_open$links <- (is_open$adjacencies | is_open$confounders) & !graph_skeleton(prior$required)
+  floored <- Map(function(kind, is_open) {
+    list(
+      probability = matrix(kind$probability, n),
+      std.error = pmax(is_open * outer(least, least, pmax), kind$std.error)
+    )
+  }, found, is_open[names(found)])
+  c(floored[c("confounders", "links")], list(
+    edges = floored$edges$probability, edge_errors = floored$edges$std.error,
+    adjacency_errors = floored$adjacencies$std.error, least_errors = least,
+    node_errors = pmax(errors, least), node_rhats = by_node("rhat")
+  ))
 }

@@ -123,9 +123,6 @@ hidden_posterior <- function(plan, prior, goal, run) {
     target <- list(scoring = plan$scoring, prior = hidden_prior(plan, prior, run$call))
     new_hidden_posterior(plan, prior, run_hidden_chains(target, goal, run), goal, run)
   })
-  if (!fit$engine$converged) {
-    warn_of_unconverged_dags(fit)
-  }
   if (has_pilot(plan)) with_models(fit, run) else fit
 }
 

@@ -16,7 +16,7 @@ latent_posterior <- function(plan, prior, is_exact, goal, run) {
   plan$notes <- c(plan$notes, latent_notes(plan))
   plan$data <- copy_rows(plan$data, row_copies(plan))
   sampler <- warm_latent_sampler(plan, prior, goal$chains, rungs, run)
-  result <- run_until_precise(sampler, goal, advance_chains, tune_again)
+  result <- run_until_precise(sampler, goal)
   plan$notes <- c(plan$notes, result$sampler$notes)
   fit <- new_sampled_posterior(plan, prior, result, goal, commonest_graph(result$trace), run)
   fit$engine$values <- lapply(result$sampler$values, `[[`, 1)
@@ -87,7 +87,7 @@ engine_completed.latent_engine <- function(fit, n, run) {
   cells <- length(fit$nodes) * length(problem$data$counts)
   affordable <- min(max(100, min(1000, 2e7 / cells)), max(run$memory / 64 / cells, trace$chains))
   places <- spread_places(trace, floor(min(n, affordable)))
-  chain <- as.integer((places - 1) %/% trace$size + 1)
+  chain <- chain_of_places(trace, places)
   starts <- lapply(unique(chain), function(i) {
     list(values = fit$engine$values[i], graphs = graphs_at(trace, places[chain == i]))
   })

@@ -9,7 +9,8 @@
 #' * `node`;
 #' * `family`: the most probable kind of model. `"normal"`, `"censored normal"` where tied values
 #'   count as intervals, `"latent normal"` for a rating that is read as an interval of a normal
-#'   variable, `"logistic"`, `"ordinal"`, `"multinomial"`, `"count"` or `"table"`;
+#'   variable, `"logistic"`, `"ordinal"`, `"multinomial"`, `"count"`, `"table"`, or
+#'   `"proportional hazards"` for a censored time;
 #' * `transformed`: the probability that the variable is on a transformed scale;
 #' * `curved`: that some parent acts through a curve;
 #' * `interactions`: that two parents act through their product. A table has all interactions, and
@@ -34,11 +35,13 @@ dag_models <- function(fit) {
   rows
 }
 
-# In the order of the bits in src/auto/settings.h, which go on with "tied" and "latent".
 model_features <- c(
   transformed = "transformed", curved = "curved", interactions = "with interactions",
   spread = "uneven spread", noise = "non-normal noise"
 )
+
+# In the order of the bits in src/auto/settings.h.
+model_bits <- c(names(model_features), "tied", "latent")
 
 # In the order of Family in src/forms/likelihood.h.
 model_families <- c("normal", "ordinal", "multinomial", "count", "table", "proportional hazards")
@@ -87,13 +90,14 @@ with_models <- function(fit, run) {
 }
 
 describe_node <- function(family, features, share, is_binary) {
-  has <- outer(features, 2^(0:6), function(features, bit) features %/% bit %% 2 == 1)
+  bits <- rlang::set_names(2^(seq_along(model_bits) - 1), model_bits)
+  has <- outer(features, bits, function(features, bit) features %/% bit %% 2 == 1)
   family <- model_families[family + 1]
   family[family == "ordinal" & is_binary] <- "logistic"
-  family[has[, 6]] <- "censored normal"
-  family[has[, 7]] <- "latent normal"
+  family[has[, "tied"]] <- "censored normal"
+  family[has[, "latent"]] <- "latent normal"
   totals <- rowsum(share, family)
-  shares <- rlang::set_names(as_probability(colSums(share * has))[1:5], names(model_features))
+  shares <- as_probability(colSums(share * has))[names(model_features)]
   data.frame(family = rownames(totals)[which.max(totals)], as.list(shares))
 }
 

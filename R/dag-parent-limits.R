@@ -11,11 +11,14 @@ most_default_limit <- 40L
 # A node that proves to press on its limit gets this many more parents.
 added_parents <- 3L
 
-# `plan` has no limit yet if the user set none, and `seeks_limits` then says whether it needs any.
+seeks_limits <- function(plan) {
+  isTRUE(plan$has_default_limit) && nrow(plan$allowed) > most_unlimited_nodes
+}
+
+# `plan` has no limit yet if the user set none.
 with_first_limit <- function(plan, is_default) {
   plan$has_default_limit <- is_default
-  plan$seeks_limits <- is_default && nrow(plan$allowed) > most_unlimited_nodes
-  if (plan$seeks_limits) {
+  if (seeks_limits(plan)) {
     plan$max_parents <- as.integer(max(least_default_limit, colSums(plan$required)))
   }
   plan
@@ -23,11 +26,11 @@ with_first_limit <- function(plan, is_default) {
 
 # The plan, with its score's models chosen and its limits set.
 prepare_plan <- function(plan, run, is_plain = FALSE) {
-  if (!is.null(plan$ready) || !(has_pilot(plan) || isTRUE(plan$seeks_limits))) {
+  if (!is.null(plan$ready) || !(has_pilot(plan) || seeks_limits(plan))) {
     return(plan)
   }
   open <- plan
-  if (isTRUE(plan$seeks_limits)) {
+  if (seeks_limits(plan)) {
     open$max_parents <- max(plan$max_parents, min(most_default_limit, length(plan$nodes) - 1L))
   }
   if (has_pilot(plan)) {
@@ -46,7 +49,7 @@ prepare_plan <- function(plan, run, is_plain = FALSE) {
     )
   }
   plan$found <- found$graphs
-  if (isTRUE(plan$seeks_limits)) with_limits(plan, pmax(found$limits, plan$max_parents)) else plan
+  if (seeks_limits(plan)) with_limits(plan, pmax(found$limits, plan$max_parents)) else plan
 }
 
 with_limits <- function(plan, limits) {
@@ -85,7 +88,7 @@ fit_within_limits <- function(plan, engine) {
     engine_parent_sets(fit), limits
   )
   is_pressed <- at_limit > 0.5 & colSums(plan$allowed) > limits
-  if (isTRUE(plan$seeks_limits)) {
+  if (seeks_limits(plan)) {
     is_pressed <- is_pressed & set_sizes(plan$found)[seq_along(plan$nodes)] < limits
     if (any(is_pressed) && time_left() > 0 && all(limits[is_pressed] < most_default_limit)) {
       raised <- with_limits(plan, pmax(plan$limits, (limits + added_parents) * is_pressed))
@@ -95,7 +98,7 @@ fit_within_limits <- function(plan, engine) {
   if (any(is_pressed)) {
     raise_warning("max_parents", c(
       "{.val {fit$nodes[is_pressed]}} probably {?has/have} as many parents as the limit of
-       {plan$max_parents} allows.",
+       {toString(unique(rep_len(limits, length(is_pressed))[is_pressed]))} allows.",
       i = "Raise {.arg max_parents} to see whether the answers change."
     ))
   }

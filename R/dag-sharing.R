@@ -75,10 +75,9 @@ engine_ancestors.shared_engine <- function(fit, run) {
     threads = run$threads, progress = run$progress, call = run$call
   )
   n <- length(fit$nodes)
-  is_open <- reachable(fit$problem$allowed) & !reachable(fit$problem$required)
   list(
     probability = matrix(paths$probability, n), error_bound = NA_real_,
-    std.error = pmax(matrix(paths$std.error, n), is_open / count_draws(draws))
+    std.error = pmax(matrix(paths$std.error, n), open_paths(fit$problem) / count_draws(draws))
   )
 }
 

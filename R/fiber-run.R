@@ -8,13 +8,6 @@ fiber_patience <- 1e7
 # it. The one that `time_limit` cuts short is lost, so that is at most half of the draws.
 fiber_round_steps <- 4e6
 
-# The value of `code`, or NULL if `time_limit` passes first.
-until_time_limit <- function(code) {
-  if (time_left() > 0) {
-    tryCatch(within_time_limit(code), exactmarkov_error_time_limit = function(error) NULL)
-  }
-}
-
 fiber_sampled <- function(problem, measures, method, control) {
   state <- within_time_limit(fiber_start(problem, method, measures$built_in, control))
   rows <- measures$rows

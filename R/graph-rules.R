@@ -87,6 +87,15 @@ sinks_first <- function(graph) {
   unname(removed)
 }
 
+# Whether each node is the other, or has a path to it.
+reachable <- function(edges) {
+  reach <- edges | diag(nrow(edges)) == 1
+  for (via in seq_len(nrow(edges))) {
+    if (!all(reach)) reach[reach[, via], reach[via, ]] <- TRUE
+  }
+  unname(reach)
+}
+
 # The nodes of one cycle of a directed graph; empty if it has none.
 find_directed_cycle <- function(graph) {
   left <- setdiff(seq_len(nrow(graph)), sinks_first(graph))

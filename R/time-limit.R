@@ -30,6 +30,13 @@ within_time_limit <- function(code) {
   code
 }
 
+# The value of `code`, or NULL if `time_limit` passes first.
+until_time_limit <- function(code) {
+  if (time_left() > 0) {
+    tryCatch(within_time_limit(code), exactmarkov_error_time_limit = function(error) NULL)
+  }
+}
+
 check_time_limit <- function(call = caller_env()) {
   if (time_left() <= 0) {
     raise_error(c("time_limit", "limit"), c(

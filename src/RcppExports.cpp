@@ -198,16 +198,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_hidden_counts
-Rcpp::List cpp_hidden_counts(const Rcpp::List& trace, int nodes, const Rcpp::IntegerVector& batch, int batches);
-RcppExport SEXP _exactmarkov_cpp_hidden_counts(SEXP traceSEXP, SEXP nodesSEXP, SEXP batchSEXP, SEXP batchesSEXP) {
+// cpp_hidden_features
+Rcpp::List cpp_hidden_features(const Rcpp::List& parents, const Rcpp::List& siblings, std::size_t chains);
+RcppExport SEXP _exactmarkov_cpp_hidden_features(SEXP parentsSEXP, SEXP siblingsSEXP, SEXP chainsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type trace(traceSEXP);
-    Rcpp::traits::input_parameter< int >::type nodes(nodesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type batch(batchSEXP);
-    Rcpp::traits::input_parameter< int >::type batches(batchesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_hidden_counts(trace, nodes, batch, batches));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type parents(parentsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type siblings(siblingsSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type chains(chainsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_hidden_features(parents, siblings, chains));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1107,7 +1106,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_consensus", (DL_FUNC) &_exactmarkov_cpp_consensus, 4},
     {"_exactmarkov_cpp_effects", (DL_FUNC) &_exactmarkov_cpp_effects, 7},
     {"_exactmarkov_cpp_hidden_chains", (DL_FUNC) &_exactmarkov_cpp_hidden_chains, 4},
-    {"_exactmarkov_cpp_hidden_counts", (DL_FUNC) &_exactmarkov_cpp_hidden_counts, 4},
+    {"_exactmarkov_cpp_hidden_features", (DL_FUNC) &_exactmarkov_cpp_hidden_features, 3},
     {"_exactmarkov_cpp_hidden_recipes", (DL_FUNC) &_exactmarkov_cpp_hidden_recipes, 3},
     {"_exactmarkov_cpp_complete_data", (DL_FUNC) &_exactmarkov_cpp_complete_data, 5},
     {"_exactmarkov_cpp_dag_layout", (DL_FUNC) &_exactmarkov_cpp_dag_layout, 6},

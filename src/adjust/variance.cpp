@@ -11,9 +11,6 @@ namespace {
 constexpr double kSettledGain = 1e-6;
 constexpr int kMostNewtonSteps = 8;
 
-// The scale of the Cauchy prior that keeps a separated fit finite (Gelman and others 2008).
-constexpr double kPriorScale = 2.5;
-
 // A unit whose leverage is within this of 1 is fitted exactly, and has no residual to go by.
 constexpr double kLeastResidualShare = 1e-6;
 
@@ -101,7 +98,7 @@ std::vector<double> Variance::evaluate(forms::Evaluator& evaluator, const Model&
   prior_.assign(gradient.size(), 0);
   for (std::size_t j = 0; j < gradient.size(); ++j) {
     if (design_.slots()[j].term == forms::Slot::kAlways) continue;
-    prior_[j] = 2 / (kPriorScale * kPriorScale + coefficients[j] * coefficients[j]);
+    prior_[j] = forms::cauchy_weight(coefficients[j]);
     gradient[j] -= prior_[j] * coefficients[j];
   }
   return gradient;

@@ -30,12 +30,12 @@ constexpr double kMostLatentStructure = 0.3;
 class PilotRun {
  public:
   PilotRun(const Variables& variables, const score::Choices& choices, Settings settings,
-           bool is_plain, const Deadline& deadline, const Workers& workers)
+           bool is_plain, const Budget& budget, const Workers& workers)
       : variables_(variables),
         choices_(choices),
         workers_(workers),
         is_plain_(is_plain),
-        deadline_(deadline),
+        budget_(budget),
         context_(variables, std::move(settings), workers),
         // About as many terms are screened as there are pairs of nodes.
         threshold_(2 * std::log(static_cast<double>(variables.size()))) {}
@@ -60,7 +60,7 @@ class PilotRun {
       context_.set_tables(iss, workers_);
     }
     if (discrete_ == n && !latent_) found_ = tabled;
-    rows_.emplace(context_, found_, choices_, deadline_, workers_);
+    rows_.emplace(context_, found_, choices_, budget_, workers_);
     if (latent_ && !suits_latent_reading()) latent_.reset();
     has_structure_ = !latent_ && greatest_departure(context_, found_dag(), rows_->candidates(),
                                                     workers_) > threshold_;
@@ -123,7 +123,7 @@ class PilotRun {
   Pilot finish(const Context& context) {
     std::vector<std::size_t> limits = parent_limits(context.on_demand(), found_, workers_);
     return {context.settings, std::move(found_), std::move(limits), has_structure_,
-            deadline_.seconds_left() <= 0};
+            budget_.is_late()};
   }
 
   // A second weight breaks equivalence, so it must find a clearly better graph.
@@ -190,7 +190,7 @@ class PilotRun {
 
   search::Found search_plainly(const Context& context) const {
     return search::search_briefly(context.on_demand(), choices_, workers_,
-                                  deadline_.seconds_left() / 3);
+                                  budget_.seconds_left() / 3);
   }
 
   const Variables& variables_;
@@ -200,7 +200,7 @@ class PilotRun {
   std::size_t discrete_ = count([](const Variable& own) { return own.is_discrete(); });
   std::size_t ratings_ = count([](const Variable& own) { return own.is_rating(); });
   bool needs_rows_ = count([](const Variable& own) { return own.needs_rows(); }) > 0;
-  const Deadline& deadline_;
+  const Budget& budget_;
   Context context_;
   double threshold_;
   search::Found found_;
@@ -213,16 +213,16 @@ class PilotRun {
 
 Pilot run_pilot(const Variables& variables, const score::Choices& choices, bool is_plain,
                 double seconds, const Workers& workers) {
-  const Deadline deadline(seconds);
+  const Budget budget({seconds}, workers.monitor);
   Settings settings;
   settings.is_transformed = choose_scales(variables, workers);
   settings.nodes.resize(variables.size());
-  PilotRun run(variables, choices, settings, is_plain, deadline, workers);
+  PilotRun run(variables, choices, settings, is_plain, budget, workers);
   const std::vector<double> none(variables.size());
   if (run.begin() || settings.is_transformed == none) return run.end();
   // Skewed noise can pass for a skewed scale.
   settings.is_transformed = none;
-  PilotRun untransformed(variables, choices, settings, is_plain, deadline, workers);
+  PilotRun untransformed(variables, choices, settings, is_plain, budget, workers);
   return untransformed.begin() ? untransformed.end() : run.end();
 }
 

@@ -24,11 +24,11 @@ constexpr double kNearBest = 20;
 }  // namespace
 
 RowSearch::RowSearch(Context& context, search::Found& found, const score::Choices& choices,
-                     const Deadline& deadline, const Workers& workers)
+                     const Budget& budget, const Workers& workers)
     : context_(context),
       variables_(context.variables),
       found_(found),
-      deadline_(deadline),
+      budget_(budget),
       workers_(workers),
       explorers_(variables_.size()) {
   choose_candidates(choices);
@@ -137,13 +137,13 @@ void RowSearch::fit_rows(std::vector<bool> is_fitted) {
   const double work = kWorkPerRow *
                       std::max(static_cast<double>(variables_.rows()), kLeastRowsCounted) *
                       std::min(1.0, kMostNodesCounted / fitted);
-  if (search_by_rows(is_fitted, work, {{}, 1, 10, SIZE_MAX, 0, deadline_.seconds_left()})) {
-    search_by_rows(is_fitted, HUGE_VAL, {{}, 0, 2, 0, 0, deadline_.seconds_left()});
+  if (search_by_rows(is_fitted, work, {{}, 1, 10, SIZE_MAX, 0, budget_.seconds_left()})) {
+    search_by_rows(is_fitted, HUGE_VAL, {{}, 0, 2, 0, 0, budget_.seconds_left()});
   }
   for (std::size_t node = 0; node < is_fitted.size(); ++node) {
     if (is_fitted[node]) context_.settings.nodes[node] = explorer(node).settings();
   }
-  for (int pass = 0; pass < kMostPasses && deadline_.seconds_left() > 0; ++pass) {
+  for (int pass = 0; pass < kMostPasses && !budget_.is_late(); ++pass) {
     if (!anchor_best_graphs(is_fitted)) break;
   }
 }
@@ -151,7 +151,7 @@ void RowSearch::fit_rows(std::vector<bool> is_fitted) {
 // The sum would seek out any set whose score test overrates it. So does a search under the scores
 // as they stand, and the sets that it finds are fitted. True if that clearly changed a score.
 bool RowSearch::anchor_best_graphs(const std::vector<bool>& is_fitted) {
-  search::OrderOptions options{{}, 2, 6, SIZE_MAX, 0, deadline_.seconds_left()};
+  search::OrderOptions options{{}, 2, 6, SIZE_MAX, 0, budget_.seconds_left()};
   for (const search::Order& order : found_.orders) options.starts.push_back(order.nodes);
   options.starts.resize(std::min<std::size_t>(options.starts.size(), 2));
   found_ = search::search_dags(context_.on_demand(), candidates_, options, workers_);

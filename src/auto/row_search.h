@@ -1,7 +1,6 @@
 // The search over orders in which sets of parents are fitted to the rows, and become anchors.
 #pragma once
 
-#include <chrono>
 #include <memory>
 #include <vector>
 
@@ -13,27 +12,12 @@ namespace exactmarkov::automatic {
 // In data up to this wide, every node is a candidate of every other.
 constexpr std::size_t kMostNarrow = 32;
 
-class Deadline {
- public:
-  explicit Deadline(double seconds) : seconds_(seconds) {}
-
-  double seconds_left() const {
-    return seconds_ - std::chrono::duration<double>(Clock::now() - start_).count();
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  Clock::time_point start_ = Clock::now();
-  double seconds_;
-};
-
 class RowSearch {
  public:
   // Borrows its arguments. `context` has its curves and lines, and `found` the graphs to start
   // from.
   RowSearch(Context& context, search::Found& found, const score::Choices& choices,
-            const Deadline& deadline, const Workers& workers);
+            const Budget& budget, const Workers& workers);
 
   const std::vector<search::Candidates>& candidates() const { return candidates_; }
 
@@ -61,7 +45,7 @@ class RowSearch {
   Context& context_;
   const Variables& variables_;
   search::Found& found_;
-  const Deadline& deadline_;
+  const Budget& budget_;
   const Workers& workers_;
   std::vector<search::Candidates> candidates_;
   std::vector<std::unique_ptr<RowExplorer>> explorers_;

@@ -58,6 +58,10 @@ Regression::Regression(const Likelihood& likelihood, const Covariates& covariate
   evaluator_ = std::move(intercepts);
 }
 
+double cauchy_weight(double coefficient) {
+  return 2 / (kCauchyScale * kCauchyScale + coefficient * coefficient);
+}
+
 // Least squares need no prior. The spread and the noise get standard normal ones, since their
 // likelihoods can grow without bound.
 Regression::Prior Regression::prior(const Slot& slot, double coefficient) const {
@@ -72,7 +76,7 @@ Regression::Prior Regression::prior(const Slot& slot, double coefficient) const 
   }
   const bool is_size = likelihood_.family() == Family::count && slot.predictor == 1;
   if ((is_always && !is_size) || (layout_.has_spread && !likelihood_.has_intervals())) return {};
-  const double weight = 2 / (kCauchyScale * kCauchyScale + coefficient * coefficient);
+  const double weight = cauchy_weight(coefficient);
   return {-std::log1p(std::pow(coefficient / kCauchyScale, 2)), -weight * coefficient, weight};
 }
 

@@ -27,6 +27,9 @@ struct Residuals {
   Symmetric slope_information;  // summed over the rows
 };
 
+// The Cauchy prior that keeps a separated fit finite pulls a slope to 0 with this times its value.
+double cauchy_weight(double coefficient);
+
 // For one thread. It borrows its arguments.
 class Regression {
  public:

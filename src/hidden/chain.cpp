@@ -4,7 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include "dag/chain/tally.h"
 #include "hidden/moves.h"
+#include "support/budget.h"
 
 namespace exactmarkov::hidden {
 namespace {
@@ -28,7 +30,7 @@ void trade_states(Run& run, const std::vector<double>& betas, double factor, std
 
 Run run_chain(std::vector<State> states, const Prior& prior, const Schedule& schedule,
               DistrictScores& scores, Random random, Monitor& monitor) {
-  const auto start = std::chrono::steady_clock::now();
+  const Budget budget({schedule.seconds}, monitor);
   for (State& state : states) {
     if (!weigh(state, prior, scores)) {
       throw InputError(
@@ -37,12 +39,16 @@ Run run_chain(std::vector<State> states, const Prior& prior, const Schedule& sch
     }
   }
   const std::vector<double>& betas = schedule.betas;
-  Run run{std::move(states), {}, {}, std::vector<double>(betas.size() - 1)};
+  const std::size_t n = prior.allowed.size();
+  Run run{std::move(states), std::vector<NodeSets>(n), std::vector<NodeSets>(n),
+          std::vector<double>(betas.size() - 1)};
   Mover mover(prior, scores, random);
-  const std::size_t steps = kStepsPerNode * prior.allowed.size();
+  const std::size_t steps = kStepsPerNode * n;
   const std::size_t sweeps = schedule.draws * schedule.sweeps_per_draw;
+  const std::size_t batches = chain::Batches::kPerChain;
+  const std::size_t least = schedule.draws < batches ? 0 : batches * schedule.sweeps_per_draw;
   std::size_t done = 0;
-  while (done < sweeps && std::chrono::steady_clock::now() - start < schedule.seconds) {
+  while (done < sweeps && (done < least || !budget.is_late())) {
     monitor.check();
     const double left = 1 - static_cast<double>(++done) / static_cast<double>(sweeps);
     const double factor = std::pow(schedule.first_factor, left);
@@ -54,8 +60,10 @@ Run run_chain(std::vector<State> states, const Prior& prior, const Schedule& sch
     trade_states(run, betas, factor, done, random);
     if (done % schedule.sweeps_per_draw != 0) continue;
     const MixedGraph& graph = run.states[0].graph;
-    run.parents.insert(run.parents.end(), graph.parents.begin(), graph.parents.end());
-    run.siblings.insert(run.siblings.end(), graph.siblings.begin(), graph.siblings.end());
+    for (std::size_t node = 0; node < n; ++node) {
+      run.parents[node].push_back(graph.parents[node]);
+      run.siblings[node].push_back(graph.siblings[node]);
+    }
     monitor.advance();
   }
   for (double& refusal : run.refusals) refusal /= std::max(static_cast<double>(done), 1.0);

@@ -2,7 +2,6 @@
 // and neighbours trade states in the alternating pattern of Syed and others (2022).
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <vector>
 
@@ -19,16 +18,16 @@ struct Schedule {
   double first_factor;
   std::size_t draws;
   std::size_t sweeps_per_draw;
-  // The chain then stops, with fewer draws.
-  std::chrono::duration<double> seconds;
+  // The chain then stops, with fewer draws but enough for its batches.
+  double seconds;
 };
 
 struct Run {
   // The last state at each temperature.
   std::vector<State> states;
-  // The sets of the first temperature: those of all nodes in one draw, then those in the next.
-  NodeSets parents;
-  NodeSets siblings;
+  // The sets of the first temperature: for each node, its set in each draw.
+  std::vector<NodeSets> parents;
+  std::vector<NodeSets> siblings;
   // The mean chance that each temperature refused to trade with the next.
   std::vector<double> refusals;
 };

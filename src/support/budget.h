@@ -52,9 +52,10 @@ class Budget {
   double work_left() const { return limits_.work - static_cast<double>(spent_); }
   double bytes() const { return limits_.bytes; }
 
-  bool is_late() const {
-    return std::chrono::duration<double>(Clock::now() - start_).count() >= limits_.seconds;
+  double seconds_left() const {
+    return limits_.seconds - std::chrono::duration<double>(Clock::now() - start_).count();
   }
+  bool is_late() const { return seconds_left() <= 0; }
 
   // Throws LimitError past the limit on time, and Cancelled on request.
   void check() const {

@@ -42,7 +42,7 @@ expect_keeps_posterior <- function(sampler, ..., chains = 5000, sweeps = 8) {
     draws = 1, sweeps_per_draw = sweeps, seconds = Inf, seed = draw_seed(), ...
   ))
   plan$listed_chance <- rep_len(plan$listed_chance, ncol(dags))
-  runs <- run_chains(starts, sampler$target, sampler$lists, plan, 1L, FALSE, current_env())
+  runs <- run_core(cpp_run_chains, starts, sampler$target, sampler$lists, plan)
   after <- dag_numbers(asplit(t(vapply(runs, `[[`, numeric(ncol(dags)), "graphs")), 2))
   expect_false(anyNA(after))
   expect_gt(mean(after != before), 0.3)

@@ -86,7 +86,7 @@ hidden_score <- function(plan, edges, causes) {
   causes <- lapply(causes, sort)
   state <- list(parents = column_sets(edges), causes = new_sets(unlist(causes), lengths(causes)))
   run <- list(threads = 1, progress = FALSE, memory = 2^26, call = environment())
-  sampler <- list(target = target, betas = 1, states = list(list(state)), run = run)
+  sampler <- list(target = target, plan = list(betas = 1), states = list(list(state)), run = run)
   advance_hidden(sampler, 0, 1)$states[[1]][[1]]$score
 }
 
@@ -226,7 +226,7 @@ sum_over_hidden_graphs <- function(data, score, prior = prior_fair(), interventi
 expect_matches_hidden_sum <- function(fit, exact) {
   found <- list(
     edges = engine_edges(fit), confounders = fit$engine$confounders,
-    ancestors = engine_ancestors(fit)
+    ancestors = engine_ancestors(fit, list(threads = 1, progress = FALSE))
   )
   for (kind in names(found)) {
     gaps <- abs(c(found[[kind]]$probability) - exact[[kind]])

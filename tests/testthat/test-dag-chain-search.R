@@ -70,7 +70,7 @@ test_that("chains that all miss a known graph have not converged, and are restar
   })
   trapped$plan$edges <- 0
   goal <- list(precision = 0.05, most_draws = 2000, least_sweeps = 1024)
-  epoch <- run_epoch(trapped, goal, 1024, advance_chains)
+  epoch <- run_epoch(trapped, goal, 1024)
   expect_true(epoch$converged)
   epoch <- review_epoch(epoch)
   expect_false(epoch$converged)
@@ -78,7 +78,7 @@ test_that("chains that all miss a known graph have not converged, and are restar
   for (graph in rescue_chains(epoch$sampler)$graphs) {
     expect_identical(max(set_sizes(graph)[1:4]), 3L)
   }
-  expect_true(review_epoch(run_epoch(sampler, goal, 1024, advance_chains))$converged)
+  expect_true(review_epoch(run_epoch(sampler, goal, 1024))$converged)
 })
 
 test_that("a graph is mended part by part, and keeps a part that is as good", {
@@ -96,7 +96,7 @@ test_that("a graph is mended part by part, and keeps a part that is as good", {
 
 test_that("a feature that no temperature changes has a small error, even among modes", {
   steady <- list(rep(0, 64), rep(1, 64))
-  trace <- new_trace(list(steady, steady), 1)
+  trace <- new_trace(rep(list(list(parents = steady)), 2), 1)
   run <- list(threads = 1L, progress = FALSE, call = NULL)
   hot_edges <- c(0, 0.4, 0.6, 0)
   features <- estimate_features(trace, plan_scores(cars, score_bge()), run, TRUE, hot_edges)

@@ -133,7 +133,7 @@ test_that("a thinned run that is out of time still has the draws for its errors"
 test_that("chains that never meet are seen, however steady each one is", {
   forth <- list(rep(0, 64), rep(1, 64))
   back <- list(rep(2, 64), rep(0, 64))
-  trace <- new_trace(list(forth, forth, forth, back), 1)
+  trace <- new_trace(lapply(list(forth, forth, forth, back), \(x) list(parents = x)), 1)
   run <- list(threads = 1L, progress = FALSE, call = current_env())
   features <- estimate_features(trace, plan_scores(cars), run)
   expect_equal(features$edges, c(0, 0.25, 0.75, 0))

@@ -1,11 +1,13 @@
 # A fit whose every draw is the one graph.
 fit_of_graph <- function(data, edges, causes, ...) {
   plan <- plan_scores(data, ...)
-  trace <- c(graph_sets(mixed_graph(edges, causes)), nodes = ncol(data), chains = 1, size = 1)
+  by_node <- function(sets) lapply(seq_along(data), sets_at, sets = sets)
+  trace <- new_trace(list(lapply(graph_sets(mixed_graph(edges, causes)), by_node)), 1)
+  engine <- list(trace = trace, converged = TRUE, rhats = 1)
   structure(
     list(
       nodes = plan$nodes, problem = dag_problem(plan), memory = 2^30,
-      engine = structure(list(trace = trace, converged = TRUE, rhats = 1), class = "hidden_engine")
+      engine = structure(engine, class = c("hidden_engine", "chain_engine"))
     ),
     format_version = result_format, class = c("exactmarkov_hidden", "exactmarkov_posterior")
   )

@@ -4,42 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "bindings/dag/sets.h"
+#include "bindings/dag/draws.h"
 #include "bindings/session.h"
 #include "dag/chain/features.h"
-
-namespace exactmarkov::chain {
-namespace {
-
-using Rcpp::Named;
-
-void check_batches(std::size_t draws, std::size_t chains) {
-  require_intact(chains > 0 && draws % chains == 0 && draws >= Batches(draws, chains).size());
-}
-
-Draws as_draws(const Rcpp::List& parents, std::size_t chains) {
-  Draws draws;
-  for (SEXP sets : parents) {
-    draws.push_back(as_parent_sets(sets, static_cast<std::size_t>(parents.size())));
-    require_intact(draws.back().size() == draws[0].size());
-  }
-  check_batches(draws.empty() ? 0 : draws[0].size(), chains);
-  return draws;
-}
-
-Rcpp::List wrap_estimates(const std::vector<Estimate>& estimates) {
-  const auto column = [&](double Estimate::*field) {
-    Rcpp::NumericVector values = allocate(REALSXP, estimates.size());
-    for (std::size_t i = 0; i < estimates.size(); ++i) values.begin()[i] = estimates[i].*field;
-    return values;
-  };
-  return Rcpp::List::create(Named("probability") = column(&Estimate::probability),
-                            Named("std.error") = column(&Estimate::std_error),
-                            Named("rhat") = column(&Estimate::rhat));
-}
-
-}  // namespace
-}  // namespace exactmarkov::chain
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_chain_features(const Rcpp::List& parents, std::size_t chains,
@@ -47,9 +14,10 @@ Rcpp::List cpp_chain_features(const Rcpp::List& parents, std::size_t chains,
   using namespace exactmarkov;
   using namespace exactmarkov::chain;
   const Features features =
-      run_watched(session, [draws = as_draws(parents, chains), chains](const Workers& workers) {
+      run_watched(session, [draws = as_chained_parents(parents, chains), chains](const Workers& workers) {
         return estimate_features(draws, chains, workers);
       });
+  using Rcpp::Named;
   std::vector<int> first;
   std::vector<int> second;
   std::vector<int> children;
@@ -75,7 +43,7 @@ Rcpp::List cpp_chain_ancestors(const Rcpp::List& parents, std::size_t chains,
                                const Rcpp::List& session) {
   using namespace exactmarkov;
   using namespace exactmarkov::chain;
-  const Draws draws = as_draws(parents, chains);
+  const Draws draws = as_chained_parents(parents, chains);
   return wrap_estimates(run_watched(
       session, [&](const Workers& workers) { return estimate_ancestors(draws, chains, workers); }));
 }
@@ -86,17 +54,14 @@ Rcpp::List cpp_chain_shares(const Rcpp::IntegerVector& classes, int size, std::s
   using namespace exactmarkov;
   using namespace exactmarkov::chain;
   const auto draws = static_cast<std::size_t>(classes.size());
-  check_batches(draws, chains);
   require_intact(size > 0);
-  const Batches batches(draws, chains);
+  const Batches batches = checked_batches(draws, chains);
   std::vector<std::uint32_t> counts(static_cast<std::size_t>(size) * batches.size());
-  std::size_t batch = 0;
-  for (std::size_t draw = 0; draw < draws; ++draw) {
-    batch += static_cast<std::size_t>(draw == batches.first_draw(batch + 1));
+  batches.each_draw([&](std::size_t batch, std::size_t draw) {
     const int own = classes.begin()[draw];
     require_intact(own > 0 && own <= size);
     ++counts[static_cast<std::size_t>(own - 1) * batches.size() + batch];
-  }
+  });
   std::vector<Estimate> estimates;
   for (std::size_t at = 0; at < counts.size(); at += batches.size()) {
     estimates.push_back(batches.estimate(&counts[at]));

@@ -1,9 +1,10 @@
-// Draws of whole DAGs, from R to the core.
+// Draws of whole DAGs from R to the core, and their estimates back.
 #pragma once
 
 #include <vector>
 
 #include "bindings/dag/sets.h"
+#include "dag/chain/tally.h"
 
 namespace exactmarkov {
 
@@ -16,6 +17,30 @@ inline std::vector<ParentSets> as_drawn_parents(const Rcpp::List& parents) {
   }
   require_intact(!draws.empty() && draws.front().size() > 0);
   return draws;
+}
+
+inline chain::Batches checked_batches(std::size_t draws, std::size_t chains) {
+  const chain::Batches batches(draws, chains);
+  require_intact(chains > 0 && draws % chains == 0 && draws >= batches.size());
+  return batches;
+}
+
+inline std::vector<ParentSets> as_chained_parents(const Rcpp::List& parents, std::size_t chains) {
+  std::vector<ParentSets> draws = as_drawn_parents(parents);
+  checked_batches(draws[0].size(), chains);
+  return draws;
+}
+
+inline Rcpp::List wrap_estimates(const std::vector<chain::Estimate>& estimates) {
+  using chain::Estimate;
+  const auto column = [&](double Estimate::*field) {
+    Rcpp::NumericVector values = allocate(REALSXP, estimates.size());
+    for (std::size_t i = 0; i < estimates.size(); ++i) values.begin()[i] = estimates[i].*field;
+    return values;
+  };
+  return Rcpp::List::create(Rcpp::Named("probability") = column(&Estimate::probability),
+                            Rcpp::Named("std.error") = column(&Estimate::std_error),
+                            Rcpp::Named("rhat") = column(&Estimate::rhat));
 }
 
 }  // namespace exactmarkov

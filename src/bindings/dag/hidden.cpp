@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
+#include "bindings/dag/draws.h"
 #include "bindings/dag/score.h"
-#include "bindings/dag/sets.h"
 #include "bindings/session.h"
 #include "hidden/chain.h"
 #include "hidden/identify.h"
@@ -58,14 +58,19 @@ State as_state(SEXP given, const Prior& prior) {
 }
 
 Rcpp::List wrap_run(const Run& run) {
+  const auto by_node = [](const std::vector<NodeSets>& draws) {
+    Rcpp::List lists;
+    for (const NodeSets& sets : draws) lists.push_back(wrap_words(sets));
+    return lists;
+  };
   Rcpp::List states;
   for (const State& state : run.states) {
     states.push_back(Rcpp::List::create(Named("parents") = wrap_words(state.graph.parents),
                                         Named("causes") = wrap_words(state.causes),
                                         Named("score") = state.score));
   }
-  return Rcpp::List::create(Named("states") = states, Named("parents") = wrap_words(run.parents),
-                            Named("siblings") = wrap_words(run.siblings),
+  return Rcpp::List::create(Named("states") = states, Named("parents") = by_node(run.parents),
+                            Named("siblings") = by_node(run.siblings),
                             Named("refusals") = run.refusals);
 }
 
@@ -107,7 +112,7 @@ Rcpp::List cpp_hidden_chains(const Rcpp::List& starts, const Rcpp::List& target,
   const Scoring scoring = as_scoring(target["scoring"]);
   const Prior prior = as_prior(target["prior"], scoring.data.columns.size());
   Schedule schedule{plan["betas"], plan["first_factor"], plan["draws"], plan["sweeps_per_draw"],
-                    std::chrono::duration<double>(Rcpp::as<double>(plan["seconds"]))};
+                    plan["seconds"]};
   std::vector<std::vector<State>> states;
   std::vector<Random> streams;
   for (const Rcpp::List start : starts) {
@@ -142,36 +147,40 @@ Rcpp::List cpp_hidden_chains(const Rcpp::List& starts, const Rcpp::List& target,
   return result;
 }
 
-// How often each batch of draws has each edge, pair of siblings, link of either kind, and directed
-// path: four matrices with a row per cell of a from-by-to matrix and a column per batch. `batch`
-// gives each draw's, counted from 1.
+// The estimates of each edge, adjacency, pair of siblings and link of either kind, as from-by-to
+// matrices. `parents` and `siblings` are those of a trace.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_hidden_counts(const Rcpp::List& trace, int nodes, const Rcpp::IntegerVector& batch,
-                             int batches) {
+Rcpp::List cpp_hidden_features(const Rcpp::List& parents, const Rcpp::List& siblings,
+                               std::size_t chains) {
   using namespace exactmarkov;
   using namespace exactmarkov::hidden;
-  const auto n = static_cast<std::size_t>(nodes);
-  const Graphs graphs(trace, n);
-  require_intact(graphs.size() == static_cast<std::size_t>(batch.size()));
-  std::array<Rcpp::NumericMatrix, 4> counts;
-  for (Rcpp::NumericMatrix& matrix : counts) matrix = Rcpp::NumericMatrix(nodes * nodes, batches);
-  for (std::size_t draw = 0; draw < graphs.size(); ++draw) {
-    const MixedGraph graph = graphs[draw];
-    const int own = batch.begin()[draw];
-    require_intact(own > 0 && own <= batches);
+  const auto n = static_cast<std::size_t>(parents.size());
+  std::vector<NodeSets> into;
+  std::vector<NodeSets> beside;
+  for (SEXP sets : parents) into.push_back(as_words(sets, n));
+  for (SEXP sets : siblings) beside.push_back(as_words(sets, n));
+  const chain::Batches batches = checked_batches(into.at(0).size(), chains);
+  const auto estimates = [&](bool forth, bool back, bool hidden) {
+    std::vector<chain::Estimate> cells;
+    std::vector<std::uint32_t> counts;
     for (std::size_t to = 0; to < n; ++to) {
-      const NodeSet children = meeting(graph.parents, singleton(to), first_nodes(n));
-      const std::array<NodeSet, 4> sets{graph.parents[to], graph.siblings[to],
-                                        graph.parents[to] | graph.siblings[to] | children,
-                                        graph.ancestors[to] & ~singleton(to)};
-      for (std::size_t kind = 0; kind < sets.size(); ++kind) {
-        double* column = counts[kind].begin() + (static_cast<std::size_t>(own - 1) * n + to) * n;
-        for (const std::size_t from : Members(sets[kind])) ++column[from];
+      for (std::size_t from = 0; from < n; ++from) {
+        counts.assign(batches.size(), 0);
+        batches.each_draw([&](std::size_t batch, std::size_t draw) {
+          counts[batch] += static_cast<std::uint32_t>(
+              (forth && contains(into[to].at(draw), from)) ||
+              (back && contains(into[from].at(draw), to)) ||
+              (hidden && contains(beside.at(to).at(draw), from)));
+        });
+        cells.push_back(batches.estimate(counts.data()));
       }
     }
-  }
-  return Rcpp::List::create(Named("edges") = counts[0], Named("confounders") = counts[1],
-                            Named("links") = counts[2], Named("ancestors") = counts[3]);
+    return wrap_estimates(cells);
+  };
+  return Rcpp::List::create(Named("edges") = estimates(true, false, false),
+                            Named("adjacencies") = estimates(true, true, false),
+                            Named("confounders") = estimates(false, false, true),
+                            Named("links") = estimates(true, true, true));
 }
 
 // The distinct ways in which the draws identify an effect, and in `recipe` the number of each

@@ -11,24 +11,14 @@ namespace {
 
 using Counts = std::vector<std::uint32_t>;
 
-template <class Visit>
-void each_draw(const Batches& batches, const Monitor& monitor, const Visit& visit) {
-  for (std::size_t batch = 0; batch < batches.size(); ++batch) {
-    monitor.check();
-    const std::size_t end = batches.first_draw(batch + 1);
-    for (std::size_t draw = batches.first_draw(batch); draw < end; ++draw) visit(batch, draw);
-  }
-}
-
 bool holds(Parents set, Node node) { return std::find(set.begin(), set.end(), node) != set.end(); }
 
 // `rows` has a zero for each pair of nodes, and is left so.
 std::vector<VStructure> v_structures_at(const Draws& draws, std::size_t child,
-                                        const Batches& batches, Counts& rows,
-                                        const Monitor& monitor) {
+                                        const Batches& batches, Counts& rows) {
   std::vector<VStructure> seen;
   Counts counts;
-  each_draw(batches, monitor, [&](std::size_t batch, std::size_t draw) {
+  batches.each_draw([&](std::size_t batch, std::size_t draw) {
     const Parents parents = draws[child][draw];
     for (std::size_t j = 1; j < parents.size(); ++j) {
       for (std::size_t i = 0; i < j; ++i) {
@@ -66,11 +56,11 @@ Features estimate_features(const Draws& draws, std::size_t chains, const Workers
   std::vector<Counts> rows(workers.threads);
   workers.monitor.begin("Checking the chains", n);
   parallel_for(n, workers, [&](std::size_t to, std::size_t worker) {
-    each_draw(batches, workers.monitor, [&](std::size_t batch, std::size_t draw) {
+    batches.each_draw([&](std::size_t batch, std::size_t draw) {
       for (const Node from : draws[to][draw]) ++counts_of(from, to)[batch];
     });
     rows[worker].resize(n * n);
-    features.v_structures[to] = v_structures_at(draws, to, batches, rows[worker], workers.monitor);
+    features.v_structures[to] = v_structures_at(draws, to, batches, rows[worker]);
     workers.monitor.advance();
   });
   parallel_for(n, workers, [&](std::size_t to, std::size_t) {

@@ -27,6 +27,14 @@ class Batches {
   std::size_t size() const { return kPerChain * chains_; }
   std::size_t first_draw(std::size_t batch) const { return batch * draws_ / size(); }
 
+  // Calls `visit(batch, draw)` in order.
+  template <class Visit>
+  void each_draw(const Visit& visit) const {
+    for (std::size_t batch = 0, draw = 0; batch < size(); ++batch) {
+      for (const std::size_t end = first_draw(batch + 1); draw < end; ++draw) visit(batch, draw);
+    }
+  }
+
   // The effective sample size is the least of what the draws, their batches and their chains
   // suggest. The error is Agresti and Coull's at that size, since a rare feature varies less when
   // seen less.

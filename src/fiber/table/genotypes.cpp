@@ -118,7 +118,9 @@ class PairingWalker {
   std::vector<int> urn_;  // empty when there are many people
 };
 
-class AlleleSwapWalker {
+using AlleleSwap = std::pair<std::uint32_t, std::uint32_t>;  // two places in the list
+
+class AlleleSwapWalker : public Swapping<AlleleSwapWalker, AlleleSwap> {
  public:
   AlleleSwapWalker(const TableFit& fit, Point start)
       : statistics_(fit),
@@ -128,26 +130,13 @@ class AlleleSwapWalker {
     if (alleles_.empty()) throw InputError("The table has no allele that can move.");
   }
 
-  bool step(Random& random) { return exchange(choose(random)); }
-
-  double propose(Random& random, std::uint64_t steps) {
-    journal_.clear();
-    bool moved = false;
-    for (; steps > 0; --steps) moved = exchange(journal_.emplace_back(choose(random))) || moved;
-    return moved ? 0 : kRejected;
-  }
-
-  void undo() {
-    for (auto swap = journal_.rbegin(); swap != journal_.rend(); ++swap) exchange(*swap);
-  }
-
   void statistics(double* values) { statistics_.compute(counts_, values); }
   Point point() const { return counts_; }
 
  private:
-  using Swap = std::pair<std::uint32_t, std::uint32_t>;  // two places in the list
+  friend Swapping;
 
-  Swap choose(Random& random) const {
+  AlleleSwap choose(Random& random) const {
     const auto size = static_cast<std::uint32_t>(alleles_.size());
     const std::uint32_t first = random.below(size);
     return {first, random.below(size)};
@@ -157,8 +146,7 @@ class AlleleSwapWalker {
     return counts_[genotypes_.cell(alleles_[place], alleles_[place ^ 1U])];
   }
 
-  // Returns whether the table changed.
-  bool exchange(Swap swap) {
+  bool exchange(AlleleSwap swap) {
     const auto [a, b] = swap;
     const bool changes =
         a / 2 != b / 2 && alleles_[a] != alleles_[b] && alleles_[a ^ 1U] != alleles_[b ^ 1U];
@@ -174,7 +162,6 @@ class AlleleSwapWalker {
   Point counts_;
   Genotypes genotypes_;
   std::vector<int> alleles_;
-  std::vector<Swap> journal_;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <vector>
 
 #include "support/random.h"
 
@@ -25,5 +26,31 @@ inline std::int64_t leap_length(Random& random, double spread) {
   const auto length = 1 + static_cast<std::int64_t>(reach * random.uniform());
   return (bits & 4U) != 0 ? length : -length;
 }
+
+// The steps of a `Walker` that has `Swap choose(Random&)` and `bool exchange(Swap)`, which undoes
+// itself and says whether the table changed.
+template <class Walker, class Swap>
+class Swapping {
+ public:
+  bool step(Random& random) { return walker().exchange(walker().choose(random)); }
+
+  double propose(Random& random, std::uint64_t steps) {
+    journal_.clear();
+    bool moved = false;
+    for (; steps > 0; --steps) {
+      moved = walker().exchange(journal_.emplace_back(walker().choose(random))) || moved;
+    }
+    return moved ? 0 : kRejected;
+  }
+
+  void undo() {
+    for (auto swap = journal_.rbegin(); swap != journal_.rend(); ++swap) walker().exchange(*swap);
+  }
+
+ private:
+  Walker& walker() { return static_cast<Walker&>(*this); }
+
+  std::vector<Swap> journal_;
+};
 
 }  // namespace exactmarkov::fiber

@@ -46,9 +46,16 @@ struct Seating {
   std::uint32_t free_seats = 0;
 };
 
+// Two observations of one block.
+struct Swap {
+  const Seating* seating;
+  int a;
+  int b;
+};
+
 // The swaps are symmetric, so lists of observations are uniform. A table stands for a number of
 // lists proportional to 1 / prod(count!), which is the law on the fiber.
-class SwapWalker {
+class SwapWalker : public Swapping<SwapWalker, Swap> {
  public:
   SwapWalker(const TableFit& fit, const std::vector<Split>& splits, Point start)
       : statistics_(fit), counts_(std::move(start)) {
@@ -64,29 +71,11 @@ class SwapWalker {
     }
   }
 
-  bool step(Random& random) { return exchange(choose(random)); }
-
-  double propose(Random& random, std::uint64_t steps) {
-    journal_.clear();
-    bool moved = false;
-    for (; steps > 0; --steps) moved = exchange(journal_.emplace_back(choose(random))) || moved;
-    return moved ? 0 : kRejected;
-  }
-
-  void undo() {
-    for (auto swap = journal_.rbegin(); swap != journal_.rend(); ++swap) exchange(*swap);
-  }
-
   void statistics(double* values) { statistics_.compute(counts_, values); }
   Point point() const { return counts_; }
 
  private:
-  // Two observations of one block. Exchanging them twice changes nothing.
-  struct Swap {
-    const Seating* seating;
-    int a;
-    int b;
-  };
+  friend Swapping;
 
   Swap choose(Random& random) const {
     const auto splits = static_cast<std::uint32_t>(seatings_.size());
@@ -127,7 +116,6 @@ class SwapWalker {
   Point counts_;
   std::vector<int> cell_;  // by observation
   std::vector<Seating> seatings_;
-  std::vector<Swap> journal_;
 };
 
 }  // namespace
