@@ -6,13 +6,19 @@
 #   graphs    for each chain, the sets of its graph at each temperature; empty at first
 #   values    the same for its latent values, if the target has any: see R/dag-latent.R
 #   known     what searches have found: see R/dag-chain-search.R
-#   is_hard   whether the first tuning has proved too little. probe_modes() sets `has_modes` and
+#   jumps     exact draws among the listed sets: see R/dag-chain-jumps.R
+#   is_hard    whether the first tuning has proved too little. probe_modes() sets `has_modes` and
 #             `hot_edges`
 #   plan      how a sweep goes: see src/dag/chain/chain.h and guide.h
 #   run       `threads`, `progress`, `memory`, `call`, and the `deadline` on elapsed_seconds()
 
 # What a listed set takes at the peak, in R and in the core.
 bytes_per_listed_set <- 250
+
+# Temperatures of a wide graph trade most of their parts freely, so work at any of them serves the
+# coldest too. Past this many nodes, they therefore share the steps of this many temperatures.
+narrow_nodes <- 128
+wide_rungs <- 1.5
 
 new_sampler <- function(plan, prior, chains, run) {
   n <- length(plan$nodes)
@@ -69,7 +75,8 @@ growth_limits <- function(sampler) {
   list(max_sets = max(50, floor(sets / cut)), effort = min(effort, seconds_left(sampler) / 8))
 }
 
-# `trace` holds the draws so far, if there are any.
+# `trace` holds the draws so far, if there are any. After the first tuning, only the least settled
+# nodes of a wide graph get new lists.
 grow_lists <- function(sampler, trace = NULL) {
   run <- sampler$run
   known <- sampler$known
@@ -79,13 +86,15 @@ grow_lists <- function(sampler, trace = NULL) {
     hot_graphs = if (is_first) join_graphs(known$starts) else hot_graphs(sampler),
     hot_beta = min(if (is_first) first_ladder else sampler$plan$betas),
     known = Map(function(...) join_sets(list(...)), known$sets, known$found_sets),
-    seconds = seconds_left(sampler) / 2, seed = draw_seed()
+    seconds = seconds_left(sampler) / 2, seed = draw_seed(),
+    is_grown = !sampler$is_hard | rank(-sampler$plan$focus, ties.method = "min") <= narrow_nodes
   )
   options <- c(options, growth_limits(sampler))
   grown <- run_core(cpp_grow_lists, sampler$target, sampler$lists, options,
     threads = run$threads, progress = run$progress, call = run$call
   )
   sampler$lists <- grown$lists
+  sampler$jumps <- NULL
   check_grown_lists(sampler, grown$exact_fits)
 }
 
@@ -118,9 +127,15 @@ advance_chains <- function(sampler, draws, sweeps_per_draw = 1, ..., seconds = N
   plan <- utils::modifyList(sampler$plan, list(
     draws = draws, sweeps_per_draw = sweeps_per_draw, seed = draw_seed(), ...
   ))
+  sampler <- deal_jumps(sampler, draws * sweeps_per_draw)
   starts <- lapply(seq_along(sampler$graphs), function(i) {
-    list(graphs = sampler$graphs[[i]], values = sampler$values[[i]], stream = i)
+    list(
+      graphs = sampler$graphs[[i]], values = sampler$values[[i]], jumps = sampler$dealt[[i]],
+      stream = i
+    )
   })
+  share <- min(1, max(wide_rungs / length(plan$betas), narrow_nodes / length(sampler$lists)))
+  plan[c("blocks", "edges")] <- list(ceiling(share * plan$blocks), ceiling(share * plan$edges))
   plan$listed_chance <- rep_len(plan$listed_chance, length(sampler$lists))
   plan$seconds <- seconds %||% seconds_left(sampler)
   runs <- run_chain_jobs(cpp_run_chains, starts, run, sampler$target, sampler$lists, plan)

@@ -81,6 +81,7 @@ compare_graphs <- function(sampler, graphs) {
 side_chains <- function(sampler, graphs, beta) {
   sampler$target$latent <- NULL
   sampler$values <- NULL
+  sampler$jumps <- NULL
   sampler$graphs <- graphs
   sampler$plan$betas <- beta
   sampler

@@ -73,6 +73,7 @@ probe_modes <- function(sampler, graphs) {
   if (any(sampler$has_modes)) {
     cold <- probe_features(sampler, graphs, 1)
     sampler$has_modes <- sampler$has_modes & any((cold$node_rhats %||% Inf) > modes_rhat)
+    if (!is.null(cold)) sampler <- focus_on_errors(sampler, cold$node_errors)
   }
   sampler
 }
@@ -92,14 +93,19 @@ add_rungs <- function(sampler, added) {
   respace_ladder(sampler, min(max_rungs, sampler$max_rungs, length(sampler$plan$betas) + added))
 }
 
+# Half of the blocks start at any node, and half by the variance of its estimates.
+focus_on_errors <- function(sampler, errors) {
+  sampler$plan$focus <- errors^2 + mean(errors^2)
+  sampler
+}
+
 tune_again <- function(sampler, epoch) {
-  errors <- epoch$features$node_errors^2
-  sampler$plan$focus <- errors + mean(errors)
+  sampler <- focus_on_errors(sampler, epoch$features$node_errors)
   sampler$trace <- epoch$trace
   sampler$is_hard <- TRUE
   is_stuck <- epoch$largest_error > stuck_error || any(sampler$has_modes)
   sampler <- add_rungs(rescue_chains(sampler), is_stuck * added_rungs)
-  settle(sampler, epoch$trace$size * epoch$trace$thin / 4)
+  draw_jumps(settle(sampler, epoch$trace$size * epoch$trace$thin / 4))
 }
 
 # Fits the lists and the ladder to each other, and lets the chains get used to them.

@@ -14,6 +14,10 @@ bytes_per_drawn_set <- 100
 sampled_posterior <- function(plan, prior, goal, run) {
   goal$most_draws <- most_draws(length(plan$nodes), goal, run)
   sampler <- warm_up(new_sampler(plan, prior, goal$chains, run))
+  sampler$precision <- goal$precision
+  if (any(sampler$has_modes)) {
+    sampler <- draw_jumps(sampler)
+  }
   result <- run_until_precise(sampler, goal)
   plan$notes <- c(plan$notes, result$sampler$notes)
   new_sampled_posterior(plan, prior, result, goal, result$sampler$known$best, run)

@@ -6,6 +6,9 @@
 most_sum_seconds <- 100
 most_triangle_seconds <- 25
 
+# Scoring a set of parents, sorting it and carrying it through the sum take about this long.
+seconds_per_set <- 5e-6
+
 # A sum that is slower than was guessed stops after this share of the time, and leaves the rest to
 # sampling.
 sum_share <- 2 / 3
@@ -33,7 +36,8 @@ fit_by_method <- function(plan, prior, method, settings, goal, run) {
     plan$scoring <- within_time_limit(scoring_data(plan, run$progress, run$call))
   }
   if (method == "auto") {
-    fit <- sum_if_quick(sum_exactly, settings, goal, sum_share * (run$deadline - elapsed_seconds()))
+    seconds <- sum_share * (run$deadline - elapsed_seconds())
+    fit <- sum_if_quick(sum_exactly, plan$n_parent_sets, settings, goal, seconds)
     if (!is.null(fit)) {
       return(fit)
     }
@@ -46,17 +50,21 @@ fit_by_method <- function(plan, prior, method, settings, goal, run) {
 }
 
 # NULL if the sum needs too much memory or time, whether that is foreseen or turns out on the way.
-sum_if_quick <- function(sum_exactly, settings, goal, seconds) {
-  seconds <- max(seconds, 1e-3)
-  local_time_limit(seconds, current_env())
-  settings$most_seconds <- min(most_sum_seconds, seconds)
+sum_if_quick <- function(sum_exactly, n_parent_sets, settings, goal, seconds) {
+  settings$most_seconds <- min(most_sum_seconds, seconds) - seconds_per_set * n_parent_sets
   settings$most_triangle_seconds <- min(most_triangle_seconds, seconds / 2)
   settings$triangle_draws <- ceiling(
     min(most_triangle_draws, max(least_triangle_draws, 1 / goal$precision^2))
   )
+  if (settings$most_seconds > 0) if_affordable(seconds, sum_exactly(settings))
+}
+
+# The value of `code`, or NULL if it needs more than so many seconds, or passes any other limit.
+if_affordable <- function(seconds, code) {
+  local_time_limit(max(seconds, 1e-3), current_env())
   too_large <- function(error) NULL
   tryCatch(
-    sum_exactly(settings),
+    within_time_limit(code),
     exactmarkov_error_limit = too_large, exactmarkov_error_memory = too_large
   )
 }

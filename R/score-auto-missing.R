@@ -19,6 +19,11 @@ fit_rescaled <- function(plan, run, engine) {
     ))
   }
   inner <- rescaled_plan(plan, found, run$call)
+  if (is_copula(inner$score) && min(pair_shares(plan$data)) >= least_stacked_share) {
+    fit <- fit_stacked(plan, inner, found$score, run, engine)
+    fit$models <- rescaled_models(plan, inner, found)
+    return(fit)
+  }
   fit <- fit_within_limits(prepare_plan(inner, run), engine)
   fit$engine$rescaled <- c(list(problem = fit$problem), found[c("origins", "widths")])
   class(fit$engine) <- c("rescaled_engine", class(fit$engine))

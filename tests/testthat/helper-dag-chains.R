@@ -37,7 +37,11 @@ law_p_value <- function(drawn, probability) {
 expect_keeps_posterior <- function(sampler, ..., chains = 5000, sweeps = 8) {
   dags <- all_dags(length(sampler$lists))
   before <- sample.int(nrow(dags), chains, TRUE, sampler$truth)
-  starts <- lapply(seq_len(chains), function(i) list(graphs = 1 * dags[before[i], ], stream = i))
+  sampler$graphs <- before
+  jumps <- deal_jumps(sampler, 1)$dealt
+  starts <- lapply(seq_len(chains), function(i) {
+    list(graphs = 1 * dags[before[i], ], jumps = jumps[[i]], stream = i)
+  })
   plan <- utils::modifyList(sampler$plan, list(
     draws = 1, sweeps_per_draw = sweeps, seconds = Inf, seed = draw_seed(), ...
   ))

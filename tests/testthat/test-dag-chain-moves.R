@@ -35,6 +35,12 @@ test_that("block steps alone keep the posterior, with likely sets unlisted or in
   expect_keeps_posterior(sampler, edges = 0, block_size = 3, blocks = 3, least_importance = 0.5)
 })
 
+test_that("jumps alone keep the posterior, with likely sets unlisted", {
+  set.seed(3)
+  sampler <- small_sampler(weak_data(4), keep = function(size, rank) rank != 2)
+  expect_keeps_posterior(draw_jumps(c(sampler, precision = 0.01)), edges = 0, blocks = 0)
+})
+
 test_that("each move on an edge alone keeps the posterior, with likely sets unlisted", {
   set.seed(4)
   data <- weak_data(4)

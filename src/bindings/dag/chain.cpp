@@ -94,11 +94,16 @@ Rcpp::List cpp_grow_lists(const Rcpp::List& target, const Rcpp::List& lists,
   const TargetSource source(target);
   const std::size_t n = source.nodes();
   SetLists known = as_lists(lists, n);
-  const GrowthOptions growth{
-      as_graphs(options["cold_graphs"], n), as_graphs(options["hot_graphs"], n),
-      as<double>(options["hot_beta"]),      as_by_node(options["known"], n),
-      as<std::size_t>(options["max_sets"]), as<double>(options["effort"]),
-      as<double>(options["seconds"]),       as<std::uint64_t>(options["seed"])};
+  const GrowthOptions growth{as_graphs(options["cold_graphs"], n),
+                             as_graphs(options["hot_graphs"], n),
+                             as<double>(options["hot_beta"]),
+                             as_by_node(options["known"], n),
+                             as<std::size_t>(options["max_sets"]),
+                             as<double>(options["effort"]),
+                             as<double>(options["seconds"]),
+                             as<std::uint64_t>(options["seed"]),
+                             as<std::vector<bool>>(options["is_grown"])};
+  require_intact(growth.is_grown.size() == n);
   require_intact((growth.cold_graphs.size() == 0) == (growth.hot_graphs.size() == 0));
   Grown grown = run_watched(session, [&](const Workers& workers) {
     return grow_lists(source.make(workers), std::move(known), growth, workers);
@@ -111,7 +116,8 @@ Rcpp::List cpp_grow_lists(const Rcpp::List& target, const Rcpp::List& lists,
                             Named("exact_fits") = wrap_by_node(std::move(grown.exact_fits)));
 }
 
-// Each of `starts` has `graphs` and a `stream`, and `values` if the target has `latent` data.
+// Each of `starts` has `graphs`, `jumps` and a `stream`, and `values` if the target has `latent`
+// data.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_run_chains(const Rcpp::List& starts, const Rcpp::List& target,
                           const Rcpp::List& lists, const Rcpp::List& plan,
@@ -127,7 +133,10 @@ Rcpp::List cpp_run_chains(const Rcpp::List& starts, const Rcpp::List& target,
   require_intact(options.focus.size() == n && options.least_importance > 0 && starts.size() > 0);
   std::vector<Start> states;
   for (const Rcpp::List start : starts) {
-    states.push_back({as_graphs(start["graphs"], n), as<std::uint64_t>(start["stream"]), {}});
+    states.push_back({as_graphs(start["graphs"], n),
+                      as_graphs(start["jumps"], n),
+                      as<std::uint64_t>(start["stream"]),
+                      {}});
     const std::size_t size = states.back().graphs.size();
     require_intact(size == 0 || size == n * steps.betas.size());
   }

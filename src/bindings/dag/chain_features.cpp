@@ -13,8 +13,8 @@ Rcpp::List cpp_chain_features(const Rcpp::List& parents, std::size_t chains,
                               const Rcpp::List& session) {
   using namespace exactmarkov;
   using namespace exactmarkov::chain;
-  const Features features =
-      run_watched(session, [draws = as_chained_parents(parents, chains), chains](const Workers& workers) {
+  const Features features = run_watched(
+      session, [draws = as_chained_parents(parents, chains), chains](const Workers& workers) {
         return estimate_features(draws, chains, workers);
       });
   using Rcpp::Named;

@@ -167,10 +167,10 @@ Rcpp::List cpp_hidden_features(const Rcpp::List& parents, const Rcpp::List& sibl
       for (std::size_t from = 0; from < n; ++from) {
         counts.assign(batches.size(), 0);
         batches.each_draw([&](std::size_t batch, std::size_t draw) {
-          counts[batch] += static_cast<std::uint32_t>(
-              (forth && contains(into[to].at(draw), from)) ||
-              (back && contains(into[from].at(draw), to)) ||
-              (hidden && contains(beside.at(to).at(draw), from)));
+          counts[batch] +=
+              static_cast<std::uint32_t>((forth && contains(into[to].at(draw), from)) ||
+                                         (back && contains(into[from].at(draw), to)) ||
+                                         (hidden && contains(beside.at(to).at(draw), from)));
         });
         cells.push_back(batches.estimate(counts.data()));
       }

@@ -25,6 +25,8 @@ dag::FastOptions as_fast_options(const Rcpp::List& options) {
       options.containsElementNamed("in_windows") && Rcpp::as<bool>(options["in_windows"]);
   if (options.containsElementNamed("most_seconds")) {
     fast.most_seconds = Rcpp::as<double>(options["most_seconds"]);
+  }
+  if (options.containsElementNamed("triangle_draws")) {
     fast.most_triangle_seconds = Rcpp::as<double>(options["most_triangle_seconds"]);
     fast.triangle_draws = Rcpp::as<std::size_t>(options["triangle_draws"]);
   }

@@ -65,7 +65,11 @@ Graph first_graph(const SetLists& lists, Random& random) {
 class Chain {
  public:
   Chain(const Guide& guide, const Plan& plan, const Start& start, Weigher& weigher)
-      : plan_(plan), random_(plan.seed, start.stream), trades_(plan.betas.size() - 1) {
+      : lists_(guide.lists),
+        plan_(plan),
+        jumps_(start.jumps),
+        random_(plan.seed, start.stream),
+        trades_(plan.betas.size() - 1) {
     const std::size_t n = guide.lists.size();
     for (std::size_t rung = 0; rung < plan.betas.size(); ++rung) {
       if (start.graphs.size() == 0) {
@@ -89,6 +93,7 @@ class Chain {
 
   void advance(std::size_t sweeps, Steps& steps, Monitor& monitor) {
     for (std::size_t i = 0; i < sweeps; ++i) {
+      if (jumps_used_ * plan_.draws * plan_.sweeps_per_draw < (sweeps_ + 1) * jumps_.size()) jump();
       sweep(steps, monitor);
       if (++sweeps_ % plan_.sweeps_per_draw == 0) record();
     }
@@ -109,6 +114,20 @@ class Chain {
   }
 
  private:
+  void jump() {
+    Graph& graph = graphs_[0];
+    const std::size_t first = std::exchange(jumps_used_, jumps_used_ + graph.nodes());
+    const auto is_listed = [&](Node node) { return graph.family(node).place != kUnlisted; };
+    if (!std::all_of(graph.order().begin(), graph.order().end(), is_listed)) return;
+    for (const Node node : graph.order()) {
+      const Parents set = jumps_[first + node];
+      const Place place = lists_[node].find(set);
+      if (place == kUnlisted) throw InputError("A jump of the chain leaves its lists.");
+      graph.set(node, set, place, lists_[node][place].log_weight);
+    }
+    graph.find_order();
+  }
+
   void sweep(Steps& steps, const Monitor& monitor) {
     const double done =
         static_cast<double>(sweeps_ + 1) / static_cast<double>(plan_.draws * plan_.sweeps_per_draw);
@@ -147,7 +166,10 @@ class Chain {
     run_.log_weights.push_back(graphs_[0].log_weight());
   }
 
+  const SetLists& lists_;
   const Plan& plan_;
+  const ParentSets& jumps_;
+  std::size_t jumps_used_ = 0;
   Random random_;
   std::vector<Graph> graphs_;
   std::vector<double> trades_;

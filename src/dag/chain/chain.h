@@ -34,6 +34,9 @@ struct Plan {
 struct Start {
   // The sets of each temperature's graph, one graph after another; empty for a new chain.
   ParentSets graphs;
+  // Independent draws from the posterior among the listed sets, to be spread over the run. Each
+  // replaces the coldest graph, if all of that one's sets are listed.
+  ParentSets jumps;
   std::uint64_t stream;
   // Borrowed, one for each temperature; empty for complete data.
   std::vector<Latent*> latents;

@@ -170,6 +170,7 @@ Grown grow_lists(const Target& target, SetLists lists, const GrowthOptions& opti
   workers.monitor.begin("Finding likely parent sets", n);
   parallel_for(n, workers, [&](std::size_t task, std::size_t worker) {
     const auto node = static_cast<Node>(task);
+    if (!options.is_grown[node]) return workers.monitor.advance();
     SetList& list = lists[node];
     Random random(options.seed, node);
     const Contexts contexts(target, experience, node, random);

@@ -25,6 +25,8 @@ struct GrowthOptions {
   // Scoring stops after this many real seconds.
   double seconds;
   std::uint64_t seed;
+  // The other nodes keep their lists.
+  std::vector<bool> is_grown;
 };
 
 struct Grown {
