@@ -76,13 +76,13 @@ void RowExplorer::refit(NodeSet set, NodeSet source) {
       !regression.has_clusters() && is_least_squares(regression.likelihood(), own.fit.fit().form);
   own.anchor = {set,
                 own.fit.score,
+                0,
                 fitter_.slopes(own.fit),
                 is_exact,
                 fitter_.describe(own.fit),
                 statistics(regression, screen.residuals(), is_exact)};
-  own.exploration.score = std::max(
-      own.exploration.score, own.fit.score - fitter_.price_of_lines(parents, own.anchor.slopes));
   foresee_smaller(own);
+  own.exploration.score = std::max(own.exploration.score, charged(own.anchor, parents));
   if (size_of(set) < candidates_.room) foresee_larger(screen, own);
   if (set == 0 && candidates_.room > 1) foresee_pairs(screen, own);
   foresee_swaps(own);
@@ -178,16 +178,22 @@ std::vector<double> RowExplorer::statistics(const forms::Regression& regression,
   return result;
 }
 
+// Leaves the solver at these parents.
+double RowExplorer::charged(const Anchor& anchor, const std::vector<Node>& parents) {
+  solver_.set(node_, parents);
+  return anchor.score - fitter_.price_of_lines(parents, anchor.slopes) -
+         allowance_for_misfit(anchor, solver_);
+}
+
 double RowExplorer::with_lines(const Anchor& anchor, NodeSet set) {
   std::vector<Node> parents = candidates_.parents(anchor.set);
   for (const std::size_t place : Members(set & ~anchor.set)) {
     parents.push_back(candidates_.optional[place]);
   }
-  solver_.set(node_, parents);
+  const double score = charged(anchor, parents);
   const double observations = context_.lines->observations(node_);
   return std::max(scorer_.best_table(node_, parents).score,
-                  anchor.score - fitter_.price_of_lines(parents, anchor.slopes) +
-                      gain_of_lines(anchor, solver_, places_, observations, scratch_));
+                  score + gain_of_lines(anchor, solver_, places_, observations, scratch_));
 }
 
 void RowExplorer::foresee_larger(const forms::Screen& screen, Explored& explored) {
@@ -247,13 +253,13 @@ void RowExplorer::foresee_smaller(Explored& explored) {
   const auto is_structure = [](const forms::Term& term) {
     return term.shape != forms::Shape::line && term.shape != forms::Shape::noise;
   };
-  explored.structure = loss_without(is_structure);
+  explored.anchor.structure = explored.structure = loss_without(is_structure);
   for (const std::size_t place : Members(explored.anchor.set)) {
     const NodeSet smaller = explored.anchor.set & ~singleton(place);
     const std::vector<Node> parents = candidates_.parents(smaller);
     const double loss = loss_without(
         [&](const forms::Term& term) { return term.has(candidates_.optional[place]); });
-    const double score = explored.fit.score - loss - fitter_.price_of_lines(parents, layout.slopes);
+    const double score = charged(explored.anchor, parents) - loss;
     explored.exploration.neighbours.push_back(
         {smaller, std::max(score, scorer_.best_table(node_, parents).score)});
   }

@@ -52,6 +52,7 @@ class RowExplorer {
   void foresee_larger(const forms::Screen& screen, Explored& explored);
   void foresee_pairs(const forms::Screen& screen, Explored& explored);
   void foresee_smaller(Explored& explored);
+  double charged(const Anchor& anchor, const std::vector<Node>& parents);
   double with_lines(const Anchor& anchor, NodeSet set);
 
   const Context& context_;

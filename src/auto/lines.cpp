@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include "auto/latent.h"
 #include "support/cholesky.h"
@@ -73,6 +74,18 @@ void discount_clusters(const forms::ColumnList& columns, const std::vector<doubl
   for (std::size_t k = 0; k < matrix.entries.size(); ++k) matrix.entries[k] -= between.entries[k];
 }
 
+std::vector<double> own_precisions(const forms::Symmetric& matrix,
+                                   const std::vector<std::size_t>& firsts) {
+  std::vector<double> precisions;
+  for (std::size_t node = 0; node + 1 < firsts.size(); ++node) {
+    std::vector<std::size_t> own(firsts[node + 1] - firsts[node]);
+    std::iota(own.begin(), own.end(), firsts[node]);
+    const forms::Symmetric inverse = forms::Factor(matrix.only(own)).inverse();
+    for (std::size_t j = 0; j < own.size(); ++j) precisions.push_back(inverse(j, j));
+  }
+  return precisions;
+}
+
 double normal_constant(const Variable& variable, const forms::Scale* scale) {
   const forms::Tally& tally = *variable.own_tally;
   if (scale == nullptr || tally.total < 1) return 0;
@@ -114,10 +127,13 @@ Lines::Lines(const Variables& variables, const forms::Covariates& covariates,
     group_of_.push_back(group->second);
     if (!is_new) continue;
     const double n = variables[node].observations();
-    groups_.push_back({covariances_in(columns, *variables[node].weights, std::max(n, 1.0), workers),
-                       n, LinePrices(n, columns.size())});
-    if (!variables[node].varies_in_clusters) continue;
-    discount_clusters(columns, *variables[node].weights, variables.clusters, groups_.back().matrix);
+    const std::vector<double>& weights = *variables[node].weights;
+    forms::Symmetric matrix = covariances_in(columns, weights, std::max(n, 1.0), workers);
+    if (variables[node].varies_in_clusters) {
+      discount_clusters(columns, weights, variables.clusters, matrix);
+    }
+    std::vector<double> precisions = own_precisions(matrix, firsts_);
+    groups_.push_back({std::move(matrix), n, LinePrices(n, columns.size()), std::move(precisions)});
   }
 }
 
@@ -169,6 +185,32 @@ double LineSolver::plain_score() {
   }
   columns_.resize(width);
   return score;
+}
+
+// A line's precision given all the others is the squared length of its column in the factor's
+// inverse.
+double LineSolver::redundancy() {
+  const std::size_t size = columns_.size();
+  inverse_.resize(size);
+  double sum = 0;
+  std::size_t j = 0;
+  for (const Node parent : parents_) {
+    const std::size_t width = lines_.width(parent);
+    const double by_chance = static_cast<double>(size - width) / lines_.observations(node_);
+    for (const std::size_t end = j + width; j < end; ++j) {
+      double precision = 0;
+      for (std::size_t i = j; i < size; ++i) {
+        const double* const row = &factor_[cholesky_start(i)];
+        double rest = i == j ? 1 : 0;
+        for (std::size_t k = j; k < i; ++k) rest -= row[k] * inverse_[k];
+        inverse_[i] = rest * row[i];
+        precision += inverse_[i] * inverse_[i];
+      }
+      const double left = precision > 0 ? lines_.precisions(node_)[columns_[j]] / precision : 1;
+      sum += std::max(1 - left / (1 - by_chance), 0.0) / static_cast<double>(width);
+    }
+  }
+  return sum;
 }
 
 double LineSolver::explained(double* u) const {

@@ -46,6 +46,11 @@ class Lines {
   double observations(Node node) const { return groups_[group_of_[node]].observations; }
   const LinePrices& prices(Node node) const { return groups_[group_of_[node]].prices; }
 
+  // For each line, one over its variance given the other lines of its own parent.
+  const std::vector<double>& precisions(Node node) const {
+    return groups_[group_of_[node]].precisions;
+  }
+
   // The part of a node's log-likelihood that its parents do not change.
   double constant(Node node) const { return constants_[node]; }
 
@@ -54,6 +59,7 @@ class Lines {
     forms::Symmetric matrix;
     double observations;
     LinePrices prices;
+    std::vector<double> precisions;
   };
 
   std::vector<std::size_t> firsts_{0};
@@ -79,6 +85,9 @@ class LineSolver {
   // u' C^-1 u, where C holds the covariances of the parents' columns. `u` is overwritten.
   double explained(double* u) const;
 
+  // The sum over the parents of each one's adjusted R-squared on the others.
+  double redundancy();
+
  private:
   double append(std::size_t column);
 
@@ -87,6 +96,7 @@ class LineSolver {
   std::vector<Node> parents_;
   std::vector<std::size_t> columns_;
   std::vector<double> factor_;
+  std::vector<double> inverse_;
 };
 
 }  // namespace exactmarkov::automatic

@@ -97,6 +97,13 @@ double gain_of_lines(const Anchor& anchor, const LineSolver& solver,
   return likelihood_share(observations) * gain / 2;
 }
 
+// The noise in a comparison of two wrong models grows as the root of what they gain (Vuong 1989).
+// The factor was chosen on worlds of steps, which no form fits, and on the light tunnel.
+double allowance_for_misfit(const Anchor& anchor, LineSolver& solver) {
+  constexpr double kPerRoot = 0.4;
+  return anchor.structure > 0 ? kPerRoot * std::sqrt(anchor.structure) * solver.redundancy() : 0;
+}
+
 FamilyScorer::FamilyScorer(const Context& context)
     : context_(context), bits_(context.variables.size()), places_(context.variables.size()) {
   if (context.lines) solver_.emplace(*context.lines);
@@ -155,7 +162,8 @@ void FamilyScorer::try_anchors(Node node, const std::vector<Node>& parents, Best
   for (const Anchor& anchor : own.anchors) {
     if (!is_within(anchor.set, set) || anchor.slopes == tried) continue;
     const double score =
-        anchor.score - static_cast<double>(anchor.slopes) * price +
+        anchor.score - static_cast<double>(anchor.slopes) * price -
+        allowance_for_misfit(anchor, *solver_) +
         gain_of_lines(anchor, *solver_, places_[node], lines.observations(node), scratch_);
     if (score > best.score) best = {score, anchor.description, 0};
     if (tried > 0 || !context_.variables[node].is_rating()) break;

@@ -46,6 +46,11 @@ double gain_of_lines(const Anchor& anchor, const LineSolver& solver,
                      const std::vector<std::size_t>& places, double observations,
                      std::vector<double>& scratch);
 
+// A form only approximates a relation that is far from linear, and a parent that the others predict
+// can take up its error. So each parent pays for that, as far as it is predicted. `solver` is at
+// the family.
+double allowance_for_misfit(const Anchor& anchor, LineSolver& solver);
+
 std::vector<std::size_t> places_of_lines(const Lines& lines, const std::vector<Node>& candidates);
 
 // For one thread.

@@ -62,6 +62,7 @@ Settings::Settings(const score::Parameters& parameters)
     for (Anchor& anchor : node.anchors) {
       anchor.set = reader.below<NodeSet>(0x1p53);
       anchor.score = reader.number();
+      anchor.structure = reader.number();
       anchor.slopes = reader.length();
       anchor.is_least_squares = reader.number() != 0;
       anchor.description.family = static_cast<forms::Family>(reader.below<std::uint8_t>(16));
@@ -79,11 +80,11 @@ std::map<std::string, std::vector<double>> Settings::as_vectors() const {
     write_list(node.candidates, numbers);
     numbers.push_back(static_cast<double>(node.anchors.size()));
     for (const Anchor& anchor : node.anchors) {
-      numbers.insert(
-          numbers.end(),
-          {static_cast<double>(anchor.set), anchor.score, static_cast<double>(anchor.slopes),
-           anchor.is_least_squares ? 1.0 : 0.0, static_cast<double>(anchor.description.family),
-           static_cast<double>(anchor.description.features)});
+      numbers.insert(numbers.end(),
+                     {static_cast<double>(anchor.set), anchor.score, anchor.structure,
+                      static_cast<double>(anchor.slopes), anchor.is_least_squares ? 1.0 : 0.0,
+                      static_cast<double>(anchor.description.family),
+                      static_cast<double>(anchor.description.features)});
       write_list(anchor.statistics, numbers);
     }
   }

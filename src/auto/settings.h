@@ -32,7 +32,9 @@ struct Description {
 // with a line for each further parent, and its likelihood from the score test of those lines.
 struct Anchor {
   NodeSet set;
-  double score;  // but for the price of its lines
+  double score;  // but for the price of its lines, and the allowance
+  // What its curves, products and spread gain. The allowance for their misfit grows with it.
+  double structure;
   std::size_t slopes;
   bool is_least_squares;
   Description description;

@@ -77,3 +77,39 @@ read_later_results <- function(results) {
     )
   )
 }
+
+# The results that format 3 brought.
+format_3_results <- function() {
+  withr::local_seed(3)
+  curved <- data.frame(a = rnorm(150), site = rep(1:15, 10))
+  curved$b <- curved$a^2 + rnorm(15)[curved$site] + rnorm(150)
+  fit <- dag_posterior(curved, cluster = "site")
+  rated <- data.frame(lapply(chain_data(400), findInterval, -1:1))
+  rated$b[1:10] <- NA
+  hidden <- dag_posterior(swiss[c(1, 3, 4)], hidden = TRUE, precision = 0.1, chains = 2)
+  list(
+    clustered = fit, series = dag_posterior(Seatbelts[, c("front", "kms")]),
+    stacked = dag_posterior(rated, na = "impute"),
+    rescaled = dag_posterior(airquality[1:60, c(1, 4)], na = "impute", precision = 0.1, chains = 2),
+    hidden = hidden, local_scores = local_scores(curved[c("a", "b")]),
+    effects = dag_effects(fit, "a", "b", at = -1:1, n = 50),
+    hidden_effects = dag_effects(hidden, n = 50), hidden_graph = dag_consensus(hidden),
+    estimate = fiber_estimate(occupationalStatus[1:3, 1:3] %/% 4, list(1, 2), "trend"),
+    recursion_test = fiber_test(mtcars, ~ cyl + gear, "concordance"),
+    adjacent_glm = fiber_glm(ordered(gear) ~ vs, mtcars, family = "adjacent")
+  )
+}
+
+read_format_3_results <- function(results) {
+  fits <- c("clustered", "series", "stacked", "rescaled", "hidden")
+  tidied <- c(fits, "local_scores", "effects", "hidden_graph", "recursion_test", "adjacent_glm")
+  c(
+    tidy = lapply(results[tidied], tidy), glance = lapply(results[fits], glance),
+    dag_models = lapply(results[fits], dag_models), dag_edges = lapply(results[fits], dag_edges),
+    results[c("hidden_effects", "estimate")],
+    list(
+      dag_confounders = dag_confounders(results$hidden),
+      refitted = dag_adjacencies(dag_posterior(results$local_scores))
+    )
+  )
+}

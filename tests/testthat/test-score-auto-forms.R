@@ -38,6 +38,21 @@ test_that("lines, products and curves are least squares", {
   expect_score(auto_family_score(x), oracle_auto(logLik(lm(y ~ a + b + g + square, x)), n, 4, 1))
 })
 
+test_that("parents that predict each other pay an allowance for the misfit of a form", {
+  set.seed(2)
+  n <- 500
+  x <- data.frame(a = rnorm(n))
+  x$b <- x$a + rnorm(n)
+  x$y <- x$a * x$b + rnorm(n, sd = 3)
+  scores <- c(
+    oracle_auto(logLik(lm(y ~ a * b, x)), n, 2, 1), oracle_auto(logLik(lm(y ~ a + b, x)), n, 2)
+  )
+  allowance <- 0.4 * sqrt(scores[1] - scores[2]) * 2 * summary(lm(a ~ b, x))$adj.r.squared
+  expect_gt(allowance, 2)
+  # The gain is that of Wald's test, at the information of the last large step.
+  expect_equal(scores[1] - auto_family_score(x), allowance, tolerance = 0.05)
+})
+
 test_that("a transformed node has its Jacobian", {
   set.seed(3)
   n <- 500

@@ -120,6 +120,24 @@ test_that("with missing values, skewed, rated and binary columns get no false ed
   expect_chain(fit_with_missing(transform(x, c = c > 0, d = d > 0)))
 })
 
+test_that("ratings with few missing values are summed over, and are right where dropping is not", {
+  set.seed(12)
+  n <- 20000
+  whole <- data.frame(a = rnorm(n), b = rnorm(n))
+  whole$c <- whole$a + rnorm(n)
+  whole$d <- whole$c + rnorm(n)
+  whole[] <- lapply(whole, findInterval, -1:1)
+  x <- transform(whole, c = replace(c, a + b > 4 & runif(n) < 0.6, NA))
+  expect_gt(sum(as.matrix(suppressMessages(dag_posterior(x, na = "drop")))[1:2, 1:2]), 0.99)
+  fit <- dag_posterior(x, na = "impute")
+  expect_identical(glance(fit)$method, "exact")
+  expect_identical(glance(fit)$n_observations, glance(dag_posterior(whole))$n_observations)
+  expect_lt(max(abs(as.matrix(fit) - as.matrix(dag_posterior(whole)))), 0.1)
+  filled <- dag_impute(fit, 2)[[1]]
+  expect_equal(table(filled$c[!is.na(x$c)]), table(x$c), ignore_attr = TRUE)
+  expect_lt(abs(mean(filled$c) - mean(whole$c)), 0.02)
+})
+
 test_that("the default limit on parents changes no answer, under any score", {
   set.seed(11)
   x <- as.data.frame(matrix(rnorm(300 * 14), 300))

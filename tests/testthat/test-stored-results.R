@@ -23,6 +23,12 @@ test_that("results saved in format 2 give what they gave then, and print", {
   for (result in results) expect_output(print(result))
 })
 
+test_that("results saved in format 3 give what they gave then, and print", {
+  results <- saved_results(3)
+  expect_same_readings(read_format_3_results(results), readRDS(stored("readings.rds", 3)))
+  for (result in results) expect_output(print(result))
+})
+
 test_that("a fit from format 1 works with the verbs that came later", {
   set.seed(1)
   results <- saved_results()

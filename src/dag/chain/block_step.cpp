@@ -4,15 +4,20 @@
 
 namespace exactmarkov::chain {
 
-// A current set from the tail takes the place of one draw, which makes the step exact.
-void BlockStep::make_offers(Node node, Place current, Latent* latent, double beta, Random& random) {
+// A current set from the tail takes the place of one draw, which makes the step exact. All the
+// block's draws come before any is read, since few of their items are in the cache.
+void BlockStep::draw_from_tail(Node node, Place current, Random& random) {
   const Menu& menu = guide_.nodes[node].menu;
-  drawn_.resize(menu.draws);
-  for (Place& place : drawn_) {
-    place = menu.head + menu.tail(random);
-    __builtin_prefetch(&menu.items[place]);
-  }
-  if (current >= menu.head) drawn_[0] = current;
+  const std::size_t first = drawn_.size();
+  drawn_.resize(first + menu.draws);
+  for (std::size_t i = first; i < drawn_.size(); ++i) drawn_[i] = menu.head + menu.tail(random);
+  if (current >= menu.head) drawn_[first] = current;
+  for (std::size_t i = first; i < drawn_.size(); ++i) __builtin_prefetch(&menu.items[drawn_[i]]);
+  for (Place place = 0; place < menu.head; place += 2) __builtin_prefetch(&menu.items[place]);
+}
+
+void BlockStep::make_offers(Node node, const Place* drawn, Latent* latent, double beta) {
+  const Menu& menu = guide_.nodes[node].menu;
   const Menu::Item* const items = menu.items.data();
   const auto offer = [&](Place place) __attribute__((always_inline)) {
     const Menu::Item& item = items[place];
@@ -23,7 +28,7 @@ void BlockStep::make_offers(Node node, Place current, Latent* latent, double bet
     if (shift > kImpossible) sum_.offer(mask, beta * (item.core + shift) + item.rest, place);
   };
   for (Place place = 0; place < menu.head; ++place) offer(place);
-  for (const Place place : drawn_) offer(place);
+  for (std::size_t i = 0; i < menu.draws; ++i) offer(drawn[i]);
   sum_.next_node();
 }
 
@@ -33,13 +38,19 @@ void BlockStep::operator()(Graph& graph, Latent* latent, std::size_t size, doubl
   const auto is_unlisted = [&](Node node) { return graph.family(node).place == kUnlisted; };
   block_.erase(std::remove_if(block_.begin(), block_.end(), is_unlisted), block_.end());
   if (block_.empty()) return;
-  graph.reach_from(block_, reach_);
-  std::size_t offers = 0;
+  drawn_.clear();
+  std::size_t heads = 0;
   for (const Node node : block_) {
-    offers += guide_.nodes[node].menu.head + guide_.nodes[node].menu.draws;
+    draw_from_tail(node, graph.family(node).place, random);
+    heads += guide_.nodes[node].menu.head;
   }
-  sum_.begin(block_.size(), offers);
-  for (const Node node : block_) make_offers(node, graph.family(node).place, latent, beta, random);
+  graph.reach_from(block_, reach_);
+  sum_.begin(block_.size(), heads + drawn_.size());
+  const Place* drawn = drawn_.data();
+  for (const Node node : block_) {
+    make_offers(node, drawn, latent, beta);
+    drawn += guide_.nodes[node].menu.draws;
+  }
   if (!sum_.draw(random)) return;
   for (std::size_t i = 0; i < block_.size(); ++i) {
     const Node node = block_[i];

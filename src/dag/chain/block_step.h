@@ -19,7 +19,8 @@ class BlockStep {
   void operator()(Graph& graph, Latent* latent, std::size_t size, double beta, Random& random);
 
  private:
-  void make_offers(Node node, Place current, Latent* latent, double beta, Random& random);
+  void draw_from_tail(Node node, Place current, Random& random);
+  void make_offers(Node node, const Place* drawn, Latent* latent, double beta);
 
   const Guide& guide_;
   BlockSum sum_;
