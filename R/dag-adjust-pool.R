@@ -33,12 +33,13 @@ adjustment_shares <- function(found, weights, nodes) {
 }
 
 # A posterior for each contrast of one pair.
-pool_pair <- function(found, chain, request, nodes, is_chance) {
+pool_pair <- function(found, chain, request, nodes, is_chance, is_pooled) {
   weights <- fit_weights(found)
   last <- length(weights)
   shares <- adjustment_shares(found, weights, nodes)
   pair <- list(
     weights = weights, path_weights = fit_weights(found, as.double(found$has_path)), chain = chain,
+    is_pooled = is_pooled,
     about = list(
       adjusted = sort(shares[shares > 0], decreasing = TRUE), is_chance = is_chance,
       offered = max(0, found$offered[found$offered > found$sizes[-last]])
@@ -56,8 +57,9 @@ pool_pair <- function(found, chain, request, nodes, is_chance) {
 # two settings; the `strength` and `log_ratio` that its sensitivity needs; and `pair$about`.
 pool_contrast <- function(fields, found, pair, request) {
   mixture <- function(name, weights = pair$weights) {
-    parts <- c("centre", "scale", "df")
-    new_mixture(weights, rlang::set_names(fields[paste(name, parts)], parts))
+    kinds <- c("centre", "scale", "df")
+    parts <- rlang::set_names(fields[paste(name, kinds)], kinds)
+    new_mixture(weights, if (pair$is_pooled) by_rubins_rules(parts, found, pair$chain) else parts)
   }
   if_first <- function(field, weights = pair$weights) {
     mixture_mean(new_mixture(replace(weights, length(weights), 0), list(centre = fields[[field]])))
@@ -79,6 +81,24 @@ pool_contrast <- function(fields, found, pair, request) {
     mean(found$has_path), found$reversed / length(found$fit), mean(found$first)
   )
   posterior
+}
+
+# A few imputations understate the spread between all possible ones. So each regression loses its
+# own imputation's offset, and gains the variance and degrees of freedom of Rubin's rules.
+by_rubins_rules <- function(parts, found, imputation) {
+  is_first <- found$first > 0
+  means <- tapply(parts$centre[found$fit[is_first]], imputation[is_first], mean)
+  between <- (1 + 1 / length(means)) * stats::var(means)
+  if (!isTRUE(between > 0)) {
+    return(parts)
+  }
+  at <- which(parts$scale > 0 & seq_along(parts$scale) %in% found$fit[is_first])
+  own <- imputation[is_first][match(at, found$fit[is_first])]
+  parts$centre[at] <- parts$centre[at] - means[as.character(own)] + mean(means)
+  parts$scale[at] <- sqrt(parts$scale[at]^2 + between)
+  share <- between / parts$scale[at]^2
+  parts$df[at] <- 1 / ((1 - share)^2 / parts$df[at] + share^2 / (length(means) - 1))
+  parts
 }
 
 # The error from the draws, and that from letting some regressions stand in for others.

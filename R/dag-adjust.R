@@ -54,9 +54,10 @@ most_adjustment_work <- 2e12
 adjusted_effects <- function(fit, request, n, run) {
   done <- run_adjustment(fit, request, n, run)
   is_chance <- chance_nodes(fit$problem$data) & !is_copula(fit$problem$score)
+  is_pooled <- inherits(fit$engine, "pooled_engine")
   pooled <- Map(function(found, from, to) {
     check_time_limit(run$call)
-    pool_pair(found, done$chain, request, fit$nodes, is_chance[to])
+    pool_pair(found, done$chain, request, fit$nodes, is_chance[to], is_pooled)
   }, done$found, done$pairs$from, done$pairs$to)
   posteriors <- unlist(pooled, recursive = FALSE)
   rows <- tibble::tibble(

@@ -28,7 +28,7 @@
 #' | The same with `tolerance = 0` | 24 within 16 GB, or 25 for edges alone |
 #' | Variables with `algorithm = "published"`, which never samples | 20 |
 #' | Parent sets | 100 bytes each against `memory` |
-#' | Time, by a forecast | 100 s on one thread |
+#' | Time, by a forecast that counts 5 s for a million parent sets | 100 s on one thread |
 #' | Local log scores that matter | within 1e11 of 0, and spanning 3.7e8 in all |
 #'
 #' One sum covers a set of variables that could form a cycle, so tiers, exogenous variables and

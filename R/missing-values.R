@@ -26,7 +26,7 @@
 #'
 #' | Score | What is approximate |
 #' |---|---|
-#' | [score_auto()] | its curves and noise. It fits one of the scores below to rescaled columns |
+#' | [score_auto()] | its curves and noise. It mostly fits a score below to rescaled columns |
 #' | [score_bge()], [score_bdeu()], [score_copula()] | nothing |
 #' | [score_bic()], [score_kang()] | BIC, as on complete data. They take numbers or categories |
 #' | [score_mixed()] | BIC, and the model of a missing category |
@@ -47,7 +47,7 @@
 #' fitted, exactly where it can be, and they share `time_limit`. A probability is the mean over the
 #' fits, and its `std.error` is their standard deviation over the root of their number. Graphs vary
 #' much between imputations, so use 20 or more. The imputation model should allow every dependence
-#' that the graph might have.
+#' that the graph might have. The intervals of [dag_effects()] follow Rubin's rules.
 #'
 #' @family causal graphs
 #' @name missing_values

@@ -46,6 +46,9 @@
 #' since further edges may make up for them: compare with `na = "drop"`, or pass imputations from
 #' mice, each of which gets the whole of this score.
 #'
+#' If ratings are read as intervals, and every pair of columns is seen together in 90% of the rows,
+#' their correlations are taken from 20 imputations. The graph is then fitted as for complete data.
+#'
 #' @param ... Must be empty.
 #' @param directions A string. `"class"` shares each DAG's probability over its equivalence class.
 #'   `"shape"` lets curves and noise direct edges.

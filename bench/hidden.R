@@ -1,6 +1,7 @@
 # dag_posterior(hidden = TRUE) beside the ordinary fit, and its time to converge. `--graphs` is the
 # number of simulated graphs of each kind (4), and `--sizes` the numbers of columns to time, as in
 # 10,20,30 (10). `--data` adds the light tunnel. Both that and 30 columns take minutes.
+# FCI comes from pcalg.
 
 bench_hidden <- function(paths) {
   graphs <- as.integer(if (is.null(paths$graphs)) 4 else paths$graphs)
@@ -9,6 +10,7 @@ bench_hidden <- function(paths) {
     hidden_accuracy("Three hidden causes of 2 children", graphs, function() rep(2, 3), 0.85),
     hidden_accuracy("One hidden cause of 3 to 6 children", graphs, function() sample(3:6, 1), 0.85),
     hidden_accuracy("Nothing hidden", graphs, integer, 1.35),
+    if_present(paths, "pcalg", beside_fci(graphs)), hidden_coverage(graphs),
     do.call(rbind, lapply(sizes, hidden_speed, graphs)),
     if_present(paths, "--data", hidden_light_tunnel(paths))
   )
@@ -66,6 +68,58 @@ hidden_accuracy <- function(title, graphs, children, most_ratio) {
       at_most = 8
     ),
     ratio("edges", most_ratio), ratio("ancestors")
+  )
+}
+
+# The share of 20 bootstrap resamples in which FCI finds each path certain, and finds it possible.
+bootstrapped_fci <- function(data) {
+  size <- ncol(data)
+  closure <- function(edges) Reduce(function(x, step) x | x %*% x > 0, seq_len(size), edges)
+  rowMeans(dims = 3, replicate(20, {
+    facts <- list(C = stats::cor(data[sample(nrow(data), replace = TRUE), ]), n = nrow(data))
+    marks <- pcalg::fci(facts, pcalg::gaussCItest, 0.01, p = size, selectionBias = FALSE)@amat
+    paths <- c(closure(marks == 2 & t(marks) == 3), closure(marks > 0 & t(marks) != 2))
+    array(paths * c(1 - diag(size)), c(size, size, 2))
+  }))
+}
+
+# FCI gets the weight for a path that is only possible which suits it best.
+beside_fci <- function(graphs) {
+  weights <- seq(0, 1, by = 0.1)
+  errors <- rowSums(vapply(seq_len(graphs), function(seed) {
+    set.seed(seed)
+    case <- confounded_case(10, rep(2, 3))
+    found <- bootstrapped_fci(case$data)
+    error <- function(weight) {
+      sum(((1 - weight) * found[, , 1] + weight * found[, , 2] - (case$paths - diag(10)))^2)
+    }
+    fit <- dag_posterior(case$data, hidden = TRUE, precision = 0.04)
+    c(ancestor_error(fit, case), vapply(weights, error, numeric(1)))
+  }, numeric(12)))
+  figure("Brier score of ancestors over bootstrapped FCI's", errors[1] / min(errors[-1]), "times",
+    sprintf("%.1f against %.1f", errors[1], min(errors[-1])),
+    at_most = 1
+  )
+}
+
+# No sum is possible on ten nodes, so each run's intervals are held to the mean of four others.
+hidden_coverage <- function(graphs) {
+  held <- unlist(lapply(seq_len(graphs), function(seed) {
+    set.seed(seed)
+    data <- confounded_case(10, rep(2, 3))$data
+    runs <- replicate(5, simplify = FALSE, {
+      rows <- dag_edges(dag_posterior(data, hidden = TRUE, precision = 0.05))
+      rows[order(rows$from, rows$to), ]
+    })
+    p <- vapply(runs, `[[`, numeric(90), "probability")
+    variance <- vapply(runs, `[[`, numeric(90), "std.error")^2
+    gap <- p - (rowSums(p) - p) / 4
+    is_held <- gap^2 <= 1.96^2 * (variance + (rowSums(variance) - variance) / 16)
+    is_held[abs(rowMeans(p) - 0.5) < 0.45, ]
+  }))
+  figure("Coverage of 95% intervals of edges from 0.05 to 0.95", 100 * mean(held), "%",
+    sprintf("%d intervals", length(held)),
+    at_least = 92
   )
 }
 

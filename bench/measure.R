@@ -27,6 +27,16 @@ textbook_local_scores <- function(x, ...) {
   local_scores(x, textbook_score(x), max_parents = 4, ...)
 }
 
+# `program` takes a CSV file and a number of bootstrap resamples, or 0 for the data themselves, and
+# prints a from-by-to matrix of the frequencies of BOSS's edges. The result has its `seconds`.
+boss_edges <- function(x, program, resamples) {
+  path <- withr::local_tempfile(fileext = ".csv")
+  utils::write.csv(lapply(as.data.frame(x), as.double), path, row.names = FALSE)
+  time <- seconds(printed <- system2(program, c(path, resamples), stdout = TRUE))
+  edges <- as.matrix(utils::read.table(text = printed))
+  structure(edges, dimnames = list(colnames(x), colnames(x)), seconds = time)
+}
+
 # The value of `work(...)` in a fresh R process, with its seconds and the process's peak bytes.
 in_fresh_process <- function(work, ...) {
   environment(work) <- globalenv()

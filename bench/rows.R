@@ -1,5 +1,5 @@
-# Clusters, series and survival times: how often a sure adjacency is true, how often an interval
-# covers, and the time. Uses the packages nlme and survival.
+# Clusters, series and survival times: how often a sure adjacency is true, the time, and intervals
+# beside those of nlme and survival. bench/adjust.R measures how often intervals cover.
 
 bench_rows <- function(paths) {
   set.seed(1)
@@ -8,8 +8,8 @@ bench_rows <- function(paths) {
     sure_share("25 unequal clusters", function() sample(25, 1000, TRUE, 1:25), 0, cluster = "id"),
     sure_share("a series of 1,000 rows", function() rep(1, 1000), 0.85, time = "t"),
     sure_share("a panel of 100 by 10", function() rep(1:100, 10), 0.5, cluster = "id", time = "t"),
-    trial_coverage(20), trial_coverage(40), cluster_time(),
-    if_present(paths, "survival", censored_coverage()), if_present(paths, "nlme", chick_interval())
+    cluster_time(), if_present(paths, "nlme", chick_interval()),
+    if_present(paths, "survival", rotterdam_interval())
   )
 }
 
@@ -28,7 +28,7 @@ dependent_world <- function(id, memory) {
   list(graph = graph, data = data.frame(x, id, t = stats::ave(id, id, FUN = seq_along)))
 }
 
-sure_share <- function(work, make_id, memory, ..., worlds = 6) {
+sure_share <- function(work, make_id, memory, ..., worlds = 20) {
   design <- list(...)
   counts <- rowSums(replicate(worlds, {
     world <- dependent_world(make_id(), memory)
@@ -48,37 +48,26 @@ sure_share <- function(work, make_id, memory, ..., worlds = 6) {
   )
 }
 
-interval_coverage <- function(work, truth, make, design = list(), effect = list(), runs = 50) {
-  ends <- vapply(seq_len(runs), function(run) {
-    fit <- do.call(dag_posterior, c(list(make(), tiers = list("x", "y")), design))
-    row <- do.call(dag_effects, c(list(fit, "x", "y", n = 500), effect))
-    c(row$conf.low, row$conf.high)
-  }, numeric(2))
-  figure(paste("Coverage of 95% intervals:", work), mean(ends[1, ] <= truth & truth <= ends[2, ]),
-    "share", sprintf("mean width %.2f; %d data sets", mean(ends[2, ] - ends[1, ]), runs),
-    at_least = 0.92
+# Five-year survival with and without hormonal therapy, averaged over the patients. The peer's
+# interval is that of its coefficient.
+rotterdam_interval <- function() {
+  x <- survival::rotterdam
+  x <- data.frame(x[c("age", "size", "nodes")], hormon = x$hormon == 1,
+    time = survival::Surv(x$dtime, x$death)
   )
-}
-
-trial_coverage <- function(clusters) {
-  site <- rep(seq_len(clusters), each = 25)
-  make <- function() {
-    noise <- 0.7 * stats::rnorm(clusters)[site] + stats::rnorm(length(site))
-    data.frame(site, x = site %% 2 == 0, y = 0.3 * (site %% 2 == 0) + noise)
-  }
-  interval_coverage(paste("a trial of", clusters, "clusters"), 0.3, make, list(cluster = "site"))
-}
-
-# The treated live longer, and are followed for less time.
-censored_coverage <- function() {
-  make <- function() {
-    x <- stats::runif(600) < 0.5
-    death <- stats::rexp(600, 0.6 - 0.3 * x)
-    end <- stats::runif(600, 0, 4 - 2 * x)
-    data.frame(x, y = survival::Surv(pmin(death, end), death < end))
-  }
-  truth <- exp(-0.3) - exp(-0.6)
-  interval_coverage("censoring that depends on the cause", truth, make, effect = list(horizon = 1))
+  fit <- suppressMessages(dag_posterior(x, tiers = list(c("age", "size", "nodes"), "hormon")))
+  ours <- dag_effects(fit, "hormon", "time", horizon = 1826)
+  cox <- survival::coxph(time ~ poly(age, 3) + size + log1p(nodes) + hormon, x)
+  curves <- survival::survfit(cox, transform(x, hormon = FALSE), se.fit = FALSE)
+  untreated <- summary(curves, times = 1826)$surv
+  slopes <- c(stats::coef(cox)[["hormonTRUE"]], rev(stats::confint(cox)["hormonTRUE", ]))
+  peer <- vapply(slopes, function(slope) mean(untreated^exp(slope) - untreated), numeric(1))
+  told <- function(ends) do.call(sprintf, c("%.3f [%.3f, %.3f]", as.list(unname(ends))))
+  figure(
+    "Width of the interval for hormones in rotterdam, over coxph()'s",
+    (ours$conf.high - ours$conf.low) / (peer[[3]] - peer[[2]]), "times",
+    paste(told(unlist(ours[c("estimate", "conf.low", "conf.high")])), "beside", told(peer))
+  )
 }
 
 chick_interval <- function() {

@@ -1,7 +1,7 @@
 # How often the default score's sure claims are true, beside the textbook score for the same columns
 # and beside bootstrapped searches. `--rows` lists the sizes of the simulated data, as in
-# `--rows=1000,10000`, and `--worlds` their number of each kind. `--boss` is a program that takes a
-# CSV file and a number of resamples, and prints a from-by-to matrix of BOSS's edge frequencies.
+# `--rows=1000,10000`, and `--worlds` their number of each kind. bench/measure.R describes
+# `--boss`.
 
 simulated <- new.env()
 sys.source("bench/worlds.R", simulated)
@@ -19,13 +19,6 @@ bootstrapped_tabu <- function(x) {
   replace(edges, cbind(match(rows$from, names(x)), match(rows$to, names(x))),
     rows$strength * rows$direction
   )
-}
-
-bootstrapped_boss <- function(x, program) {
-  path <- withr::local_tempfile(fileext = ".csv")
-  utils::write.csv(lapply(x, as.double), path, row.names = FALSE)
-  edges <- utils::read.table(text = system2(program, c(path, bootstrap_resamples), stdout = TRUE))
-  structure(as.matrix(edges), dimnames = list(names(x), names(x)))
 }
 
 world_row <- function(traits, rows, seeds, methods) {
@@ -120,7 +113,7 @@ plain_speed_row <- function(work, x) {
 bench_truth <- function(paths) {
   methods <- list(ours = quiet_edges, textbook = function(x) quiet_edges(x, textbook_score(x)))
   if (nzchar(system.file(package = "bnlearn"))) methods$tabu <- bootstrapped_tabu
-  if (!is.null(paths$boss)) methods$BOSS <- function(x) bootstrapped_boss(x, paths$boss)
+  if (!is.null(paths$boss)) methods$BOSS <- function(x) boss_edges(x, paths$boss, bootstrap_resamples)
   mixes <- list(
     c("curved", "skewed"), c("tails", "products", "spread"), c("binary", "curved", "counts")
   )

@@ -277,3 +277,17 @@ test_that("effects stored in format 2 get broom's columns", {
   expect_output(print(stored), "Monte Carlo")
   expect_s3_class(plot(stored), "ggplot")
 })
+
+test_that("an effect over few imputations follows Rubin's rules", {
+  withr::local_seed(20)
+  whole <- data.frame(x = rnorm(400), y = rnorm(400))
+  imputed <- lapply(c(-0.3, 0, 0.4), function(slope) {
+    transform(whole, y = x + y + (seq_along(x) > 200) * slope * x)
+  })
+  row <- dag_effects(dag_posterior(imputed, tiers = list("x", "y")), "x", "y", n = 300)
+  each <- vapply(imputed, function(data) coef(summary(lm(y ~ x, data)))["x", 1:2], numeric(2))
+  between <- (1 + 1 / 3) * var(each[1, ])
+  total <- mean(each[2, ]^2) + between
+  ends <- mean(each[1, ]) + qt(c(0.025, 0.975), 2 * (total / between)^2) * sqrt(total)
+  expect_equal(c(row$conf.low, row$conf.high), ends, tolerance = 0.02)
+})

@@ -26,7 +26,7 @@ verbs_of <- function(fit, data, from, to) {
 
 refusing_verbs <- function(fit, data = fit$problem$data$columns, from = fit$nodes[1],
                            to = fit$nodes[2]) {
-  is_refused <- vapply(verbs_of(fit, list2DF(as.list(data)), from, to), function(verb) {
+  is_refused <- vapply(verbs_of(fit, stats::na.omit(list2DF(as.list(data))), from, to), function(verb) {
     tryCatch(is.null(suppressMessages(suppressWarnings(verb()))), exactmarkov_error = \(e) TRUE)
   }, logical(1))
   names(which(is_refused))
@@ -46,7 +46,7 @@ test_that("fits of dependent rows, censored times and stacked ratings take the v
   rated$b[1:20] <- NA
   fit <- dag_posterior(rated, na = "impute")
   expect_s3_class(fit$engine, "stacked_engine")
-  expect_equal(refusing_verbs(fit, stats::na.omit(rated)), character())
+  expect_equal(refusing_verbs(fit, rated), character())
 })
 
 test_that("stored fits take every verb for which they hold enough", {
