@@ -117,10 +117,6 @@ cpp_project_weights <- function(sets, log_weights, kept) {
     .Call(`_exactmarkov_cpp_project_weights`, sets, log_weights, kept)
 }
 
-cpp_share_with_path <- function(parents) {
-    .Call(`_exactmarkov_cpp_share_with_path`, parents)
-}
-
 cpp_local_scores <- function(scoring, constraints, one_by_one, session) {
     .Call(`_exactmarkov_cpp_local_scores`, scoring, constraints, one_by_one, session)
 }

@@ -33,7 +33,8 @@ engine_ancestors.exact_engine <- function(fit, run) {
       i = "{cli::qty(sum(open))}{?Its path is/Their paths are} estimated from
            {big_number(path_draws)} independent draws: see {.field std.error}."
     ))
-    share <- call_core(cpp_share_with_path, engine_draws(fit, path_draws, run)$parents)[open]
+    draws <- engine_draws(fit, path_draws, run)$parents
+    share <- run_core(cpp_chain_ancestors, draws, 1, call = run$call)$probability[open]
     paths$probability[open] <- share
     paths$std.error[open] <- sqrt(share * (1 - share) / path_draws)
   }

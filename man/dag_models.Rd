@@ -15,7 +15,8 @@ A tibble with a row for each variable:
 \item \code{node};
 \item \code{family}: the most probable kind of model. \code{"normal"}, \code{"censored normal"} where tied values
 count as intervals, \code{"latent normal"} for a rating that is read as an interval of a normal
-variable, \code{"logistic"}, \code{"ordinal"}, \code{"multinomial"}, \code{"count"} or \code{"table"};
+variable, \code{"logistic"}, \code{"ordinal"}, \code{"multinomial"}, \code{"count"}, \code{"table"}, or
+\code{"proportional hazards"} for a censored time;
 \item \code{transformed}: the probability that the variable is on a transformed scale;
 \item \code{curved}: that some parent acts through a curve;
 \item \code{interactions}: that two parents act through their product. A table has all interactions, and

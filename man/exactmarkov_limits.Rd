@@ -31,7 +31,7 @@ Past these further limits of an exact sum, \code{\link[=dag_posterior]{dag_poste
    The same with \code{tolerance = 0} \tab 24 within 16 GB, or 25 for edges alone \cr
    Variables with \code{algorithm = "published"}, which never samples \tab 20 \cr
    Parent sets \tab 100 bytes each against \code{memory} \cr
-   Time, by a forecast \tab 100 s on one thread \cr
+   Time, by a forecast that counts 5 s for a million parent sets \tab 100 s on one thread \cr
    Local log scores that matter \tab within 1e11 of 0, and spanning 3.7e8 in all \cr
 }
 

@@ -32,7 +32,7 @@ columns are scaled by their observed values. A row with a count has that many ob
 with missing values of its own. Values that an experiment set have a distribution of their own,
 which is learned from the other rows with that target.\tabular{ll}{
    Score \tab What is approximate \cr
-   \code{\link[=score_auto]{score_auto()}} \tab its curves and noise. It fits one of the scores below to rescaled columns \cr
+   \code{\link[=score_auto]{score_auto()}} \tab its curves and noise. It mostly fits a score below to rescaled columns \cr
    \code{\link[=score_bge]{score_bge()}}, \code{\link[=score_bdeu]{score_bdeu()}}, \code{\link[=score_copula]{score_copula()}} \tab nothing \cr
    \code{\link[=score_bic]{score_bic()}}, \code{\link[=score_kang]{score_kang()}} \tab BIC, as on complete data. They take numbers or categories \cr
    \code{\link[=score_mixed]{score_mixed()}} \tab BIC, and the model of a missing category \cr
@@ -57,7 +57,7 @@ times, the draw with the commonest parent sets.
 fitted, exactly where it can be, and they share \code{time_limit}. A probability is the mean over the
 fits, and its \code{std.error} is their standard deviation over the root of their number. Graphs vary
 much between imputations, so use 20 or more. The imputation model should allow every dependence
-that the graph might have.
+that the graph might have. The intervals of \code{\link[=dag_effects]{dag_effects()}} follow Rubin's rules.
 }
 
 \examples{

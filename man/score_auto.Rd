@@ -67,6 +67,9 @@ ratings are intervals of normal variables, as in \code{\link[=score_copula]{scor
 linear. If the complete rows show curves, products or uneven spread, there is a warning,
 since further edges may make up for them: compare with \code{na = "drop"}, or pass imputations from
 mice, each of which gets the whole of this score.
+
+If ratings are read as intervals, and every pair of columns is seen together in 90\% of the rows,
+their correlations are taken from 20 imputations. The graph is then fitted as for complete data.
 }
 
 \examples{

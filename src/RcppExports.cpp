@@ -395,16 +395,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_share_with_path
-Rcpp::NumericMatrix cpp_share_with_path(const Rcpp::List& parents);
-RcppExport SEXP _exactmarkov_cpp_share_with_path(SEXP parentsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type parents(parentsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_share_with_path(parents));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_local_scores
 Rcpp::List cpp_local_scores(const Rcpp::List& scoring, const Rcpp::List& constraints, bool one_by_one, const Rcpp::List& session);
 RcppExport SEXP _exactmarkov_cpp_local_scores(SEXP scoringSEXP, SEXP constraintsSEXP, SEXP one_by_oneSEXP, SEXP sessionSEXP) {
@@ -1121,7 +1111,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_exactmarkov_cpp_predict", (DL_FUNC) &_exactmarkov_cpp_predict, 5},
     {"_exactmarkov_cpp_simulate_rows", (DL_FUNC) &_exactmarkov_cpp_simulate_rows, 4},
     {"_exactmarkov_cpp_project_weights", (DL_FUNC) &_exactmarkov_cpp_project_weights, 3},
-    {"_exactmarkov_cpp_share_with_path", (DL_FUNC) &_exactmarkov_cpp_share_with_path, 1},
     {"_exactmarkov_cpp_local_scores", (DL_FUNC) &_exactmarkov_cpp_local_scores, 4},
     {"_exactmarkov_cpp_score_triangle", (DL_FUNC) &_exactmarkov_cpp_score_triangle, 3},
     {"_exactmarkov_cpp_standardize", (DL_FUNC) &_exactmarkov_cpp_standardize, 2},

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "forms/select.h"
+#include "support/paths.h"
 
 namespace exactmarkov::automatic {
 namespace {
@@ -34,22 +35,6 @@ void lower_within_class(Dag& dag, const std::function<double(Node, const std::ve
       }
     }
   }
-}
-
-std::vector<Node> descendants(const Dag& dag, Node node) {
-  std::vector<std::vector<Node>> children(dag.size());
-  for (std::size_t child = 0; child < dag.size(); ++child) {
-    for (const Node parent : dag[child]) children[parent].push_back(static_cast<Node>(child));
-  }
-  std::vector<Node> found{node};
-  std::vector<bool> is_found(dag.size());
-  for (std::size_t next = 0; next < found.size(); ++next) {
-    for (const Node child : children[found[next]]) {
-      if (!is_found[child]) found.push_back(child);
-      is_found[child] = true;
-    }
-  }
-  return {found.begin() + 1, found.end()};
 }
 
 // By score tests after least squares, of the parents and of each of the `others` as a further one.
@@ -109,13 +94,13 @@ double greatest_departure(const Context& context, Dag dag,
     workers.monitor.advance();
   });
   lower_within_class(dag, cost, is_free);
+  const Ancestry paths(dag.size(), [&](Node node) { return Parents(dag[node]); });
   std::vector<double> departures(dag.size());
   parallel_for(dag.size(), workers, [&](std::size_t task, std::size_t) {
     const auto node = static_cast<Node>(task);
-    const std::vector<Node> later = descendants(dag, node);
     std::vector<Node> others;
     for (const Node other : candidates[node].optional) {
-      if (!holds(dag[node], other) && !holds(later, other)) others.push_back(other);
+      if (!holds(dag[node], other) && !paths.reaches(node, other)) others.push_back(other);
     }
     departures[node] = departure(context, node, dag[node], others, workers.monitor);
     workers.monitor.advance();

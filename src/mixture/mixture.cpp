@@ -3,8 +3,6 @@
 #include <cmath>
 
 #include "score/least_squares.h"
-#include "support/errors.h"
-#include "support/node_set.h"
 
 namespace exactmarkov::mixture {
 
@@ -42,40 +40,10 @@ score::Rows Mixture::natural_rows(const std::vector<Node>& nodes) const {
 }
 
 Network::Network(const Mixture& mixture, std::size_t index)
-    : mixture_(mixture),
+    : Ancestry(mixture.nodes(), [&](Node node) { return mixture.draws_.parents[node][index]; }),
+      mixture_(mixture),
       index_(index),
-      words_((mixture.nodes() + 63) / 64),
-      place_(mixture.nodes(), max_nodes),
-      ancestors_(words_ * mixture.nodes()),
-      families_(mixture.nodes()) {
-  order_.reserve(place_.size());
-  for (std::size_t node = 0; node < place_.size(); ++node) place(static_cast<Node>(node), 0);
-}
-
-void Network::place(Node node, std::size_t depth) {
-  if (place_[node] != max_nodes) return;
-  if (depth == place_.size()) throw InputError("The object is damaged: a draw has a cycle.");
-  std::uint64_t* own = &ancestors_[node * words_];
-  for (const Node parent : parents(node)) {
-    place(parent, depth + 1);
-    for (std::size_t word = 0; word < words_; ++word)
-      own[word] |= ancestors_[parent * words_ + word];
-    own[place_[parent] / 64] |= singleton(place_[parent] % 64);
-  }
-  place_[node] = order_.size();
-  order_.push_back(node);
-}
-
-std::vector<Node> Network::ancestors(Node node) const {
-  std::vector<Node> found;
-  found.reserve(place_[node]);
-  for (std::size_t word = 0; word < words_; ++word) {
-    for (const std::size_t bit : Members(ancestors_[node * words_ + word])) {
-      found.push_back(order_[64 * word + bit]);
-    }
-  }
-  return found;
-}
+      families_(mixture.nodes()) {}
 
 Network::Family& Network::family(Node node) {
   Family& own = families_[node];

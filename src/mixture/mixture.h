@@ -9,6 +9,7 @@
 
 #include "score/scores.h"
 #include "support/memo.h"
+#include "support/paths.h"
 
 namespace exactmarkov::mixture {
 
@@ -64,7 +65,7 @@ class Mixture {
 };
 
 // One draw of a mixture, for one thread at a time. Parameters are drawn when first needed.
-class Network {
+class Network : public Ancestry {
  public:
   // Throws InputError if the graph has a cycle.
   Network(const Mixture& mixture, std::size_t index);
@@ -73,15 +74,6 @@ class Network {
   std::size_t index() const { return index_; }
   std::size_t completion() const { return mixture_.draws_.completion_of[index_]; }
   Parents parents(Node node) const { return mixture_.draws_.parents[node][index_]; }
-
-  // Whether a directed path leads from one to the other.
-  bool reaches(Node from, Node to) const {
-    return (ancestors_[to * words_ + place_[from] / 64] >> (place_[from] % 64) & 1U) != 0;
-  }
-
-  // Parents come before their children.
-  const std::vector<Node>& order() const { return order_; }
-  std::vector<Node> ancestors(Node node) const;
 
   const model::Conditional& drawn(Node node);
 
@@ -105,7 +97,6 @@ class Network {
     std::unique_ptr<model::Conditional> at_mean;
   };
 
-  void place(Node node, std::size_t depth);
   Family& family(Node node);
   Random parameter_stream(Node node) const {
     return {mixture_.draws_.seed, index_ * max_nodes + node};
@@ -113,10 +104,6 @@ class Network {
 
   const Mixture& mixture_;
   std::size_t index_;
-  std::size_t words_;
-  std::vector<Node> order_;
-  std::vector<std::size_t> place_;
-  std::vector<std::uint64_t> ancestors_;  // for each node, a bit for each place in the order
   std::vector<Family> families_;
 };
 

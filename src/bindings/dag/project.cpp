@@ -42,29 +42,3 @@ Rcpp::List cpp_project_weights(SEXP sets, const std::vector<double>& log_weights
   return Rcpp::List::create(Rcpp::Named("sets") = exactmarkov::wrap_sets(merged),
                             Rcpp::Named("log_weights") = totals);
 }
-
-// The share of the draws with a directed path, as a from-by-to matrix. `parents` has each node's
-// sets.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_share_with_path(const Rcpp::List& parents) {
-  const auto n = static_cast<std::size_t>(parents.size());
-  exactmarkov::require_intact(n > 0 && n <= exactmarkov::max_word_nodes);
-  std::vector<exactmarkov::SetReader> readers;
-  for (SEXP sets : parents) {
-    readers.emplace_back(sets, n);
-    exactmarkov::require_intact(readers.back().size() == readers[0].size());
-  }
-  Rcpp::NumericMatrix hits(static_cast<int>(n), static_cast<int>(n));
-  std::vector<exactmarkov::NodeSet> above(n);
-  for (std::size_t draw = 0; draw < readers[0].size(); ++draw) {
-    for (std::size_t node = 0; node < n; ++node) above[node] = readers[node].word(draw);
-    for (std::size_t via = 0; via < n; ++via) {
-      for (auto& set : above) set |= exactmarkov::contains(set, via) ? above[via] : 0;
-    }
-    for (std::size_t to = 0; to < n; ++to) {
-      for (const std::size_t from : exactmarkov::Members(above[to])) hits(from, to) += 1;
-    }
-  }
-  for (double& share : hits) share /= static_cast<double>(readers[0].size());
-  return hits;
-}

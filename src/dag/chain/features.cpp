@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "dag/chain/graph.h"
-#include "support/node_set.h"
+#include "support/paths.h"
 
 namespace exactmarkov::chain {
 namespace {
@@ -84,21 +83,11 @@ std::vector<Estimate> estimate_ancestors(const Draws& draws, std::size_t chains,
   workers.monitor.begin("Following paths", draws[0].size());
   parallel_for(batches.size(), workers, [&](std::size_t batch, std::size_t) {
     counts[batch].resize(n * n);
-    const std::size_t words = (n + 63) / 64;
-    std::vector<NodeSet> ancestors;
     const std::size_t end = batches.first_draw(batch + 1);
     for (std::size_t draw = batches.first_draw(batch); draw < end; ++draw) {
-      const Graph graph = Graph::unweighted(n, [&](std::size_t node) { return draws[node][draw]; });
-      ancestors.assign(n * words, 0);
-      for (const Node to : graph.order()) {
-        NodeSet* const own = &ancestors[to * words];
-        for (const Node parent : graph.parents(to)) {
-          for (std::size_t i = 0; i < words; ++i) own[i] |= ancestors[parent * words + i];
-          own[parent / 64] |= singleton(parent % 64);
-        }
-        for (std::size_t i = 0; i < words; ++i) {
-          for (const std::size_t bit : Members(own[i])) ++counts[batch][to * n + 64 * i + bit];
-        }
+      const Ancestry paths(n, [&](Node node) { return draws[node][draw]; });
+      for (const Node to : paths.order()) {
+        for (const Node from : paths.ancestors(to)) ++counts[batch][to * n + from];
       }
       workers.monitor.advance();
     }

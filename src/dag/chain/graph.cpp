@@ -4,8 +4,7 @@
 #include <utility>
 
 #include "dag/chain/block_sum.h"
-#include "support/errors.h"
-#include "support/node_set.h"
+#include "support/paths.h"
 
 namespace exactmarkov::chain {
 
@@ -87,24 +86,13 @@ void Graph::mend_order(const std::vector<Node>& block, const std::uint8_t* layer
   }
 }
 
-// A depth-first search that places a node after its parents.
 void Graph::find_order() {
-  enum class Mark : std::uint8_t { fresh, open, placed };
-  std::array<Mark, max_nodes> marks{};
   Node placed = 0;
-  const auto place = [&](const auto& self, Node node) -> void {
-    marks[node] = Mark::open;
-    for (const Node parent : parents(node)) {
-      if (marks[parent] == Mark::open) throw InputError("A graph of the chain has a cycle.");
-      if (marks[parent] == Mark::fresh) self(self, parent);
-    }
-    marks[node] = Mark::placed;
+  const auto parents_of = [&](Node node) { return parents(node); };
+  visit_parents_first(nodes(), parents_of, [&](Node node) {
     position_[node] = placed;
     order_[placed++] = node;
-  };
-  for (std::size_t node = 0; node < nodes(); ++node) {
-    if (marks[node] == Mark::fresh) place(place, static_cast<Node>(node));
-  }
+  });
 }
 
 }  // namespace exactmarkov::chain
