@@ -51,7 +51,7 @@
 #' @section The prior:
 #' `prior` weighs the edges. Under [prior_fair()], the odds of one more parent are then held to at
 #' most 1/4, lest many parents take the place of a hidden cause. A hidden cause of two variables has
-#' 0.15 of the odds of one more edge into them. Those with k + 1 children have together 0.15 of the
+#' 0.3 of the odds of one more edge into them. Those with k + 1 children have together 0.15 of the
 #' odds of those with k. `vignette("methods-hidden")` has the formula.
 #'
 #' @section Limits:
@@ -99,9 +99,9 @@ NULL
 max_hidden_nodes <- 53
 
 # The odds of a hidden cause of two variables, over those of one more edge into either. Where the
-# data cannot tell the two apart, this decides. It was chosen in simulations: a lower ratio leaves
-# false edges sure, and a higher one leaves few true ones sure.
-hidden_cause_ratio <- 0.15
+# data cannot tell the two apart, this decides. At half this ratio the prior alone made some edges
+# surer than 0.9, and a higher one leaves few true edges sure.
+hidden_cause_ratio <- 0.3
 
 # The hidden causes with one more child have together this share of the odds. At 0.5, a large one
 # too often stood in for a dense part of a DAG.

@@ -107,7 +107,7 @@ data's own units, with an indicator for each level of a category.
 
 \code{prior} weighs the edges. Under \code{\link[=prior_fair]{prior_fair()}}, the odds of one more parent are then held to at
 most 1/4, lest many parents take the place of a hidden cause. A hidden cause of two variables has
-0.15 of the odds of one more edge into them. Those with k + 1 children have together 0.15 of the
+0.3 of the odds of one more edge into them. Those with k + 1 children have together 0.15 of the
 odds of those with k. \code{vignette("methods-hidden")} has the formula.
 }
 
