@@ -29,9 +29,12 @@ run_hidden_chains <- function(target, goal, run) {
   run$deadline <- Inf
   goal$most_draws <- most_draws(2 * nrow(target$prior$allowed), goal, run)
   tune <- function(sampler, epoch) {
-    fit_hidden_ladder(sampler, min(sampler$plan$betas) / 2, epoch$trace$size * epoch$trace$thin / 16)
+    sweeps <- epoch$trace$size * epoch$trace$thin / 16
+    fit_hidden_ladder(sampler, min(sampler$plan$betas) / 2, sweeps)
   }
-  steps <- list(advance = advance_hidden, estimate = hidden_features, review = identity, tune = tune)
+  steps <- list(
+    advance = advance_hidden, estimate = hidden_features, review = identity, tune = tune
+  )
   run_until_precise(warm_up_hidden(target, goal$chains, run), goal, steps, hidden_patience)
 }
 

@@ -17,7 +17,7 @@ questionnaire_figures <- function() {
   items <- stats::na.omit(psych::bfi[1:25])
   rbind(
     growth_figure("bfi", items),
-    growth_figure("bfi, default prior and parents", items, exactmarkov::prior_fair(), NULL)
+    growth_figure("bfi, fair prior and 5 parents", items, exactmarkov::prior_fair(), 5)
   )
 }
 

@@ -113,7 +113,7 @@ plain_speed_row <- function(work, x) {
 bench_truth <- function(paths) {
   methods <- list(ours = quiet_edges, textbook = function(x) quiet_edges(x, textbook_score(x)))
   if (nzchar(system.file(package = "bnlearn"))) methods$tabu <- bootstrapped_tabu
-  if (!is.null(paths$boss)) methods$BOSS <- function(x) boss_edges(x, paths$boss, bootstrap_resamples)
+  if (!is.null(paths$boss)) methods$BOSS <- \(x) boss_edges(x, paths$boss, bootstrap_resamples)
   mixes <- list(
     c("curved", "skewed"), c("tails", "products", "spread"), c("binary", "curved", "counts")
   )

@@ -26,7 +26,8 @@ verbs_of <- function(fit, data, from, to) {
 
 refusing_verbs <- function(fit, data = fit$problem$data$columns, from = fit$nodes[1],
                            to = fit$nodes[2]) {
-  is_refused <- vapply(verbs_of(fit, stats::na.omit(list2DF(as.list(data))), from, to), function(verb) {
+  rows <- stats::na.omit(list2DF(as.list(data)))
+  is_refused <- vapply(verbs_of(fit, rows, from, to), function(verb) {
     tryCatch(is.null(suppressMessages(suppressWarnings(verb()))), exactmarkov_error = \(e) TRUE)
   }, logical(1))
   names(which(is_refused))

@@ -64,7 +64,7 @@ test_that("a censored time in clusters has the likelihood of a normal frailty", 
   end <- stats::runif(600, 0, 3)
   x$y <- survival::Surv(pmin(time, end), time < end)
   pieces <- survival::survSplit(
-    data = data.frame(x["group"], a = unit_scaled(x$a), stop = pmin(time, end), event = +(time < end)),
+    data = data.frame(x[2], a = unit_scaled(x$a), stop = pmin(time, end), event = +(time < end)),
     cut = stats::quantile(time[time < end], 1:9 / 10, type = 2), start = "start", end = "stop",
     event = "event", episode = "piece"
   )
