@@ -4,6 +4,8 @@
 # Stopping at the first small one would favour runs that have not yet seen the tail.
 fiber_patience <- 1e7
 
+
+
 # A round is no longer than this many steps, some tenths of a second, or than all the rounds before
 # it. The one that `time_limit` cuts short is lost, so that is at most half of the draws.
 fiber_round_steps <- 4e6
@@ -68,7 +70,11 @@ fiber_first_round <- function(steps, chains) {
 # standard error to be believed; and the most in the first `round`.
 fiber_pace <- function(state, measures) {
   sampler <- state$problem$sampler
-  calls_r <- !is.null(measures$evaluate)
+    calls_r <- !is.null(measures$evaluate)
+    # The mass that a run can miss falls as one over its length, so a rough `precision` needs less.
+  patience <- fiber_patience * min(max(0.002 / state$control$precision, 0.1), 1)
+
+
   first_round <- function(steps) {
     # A user's statistic may take any time.
     min(fiber_first_round(steps, state$control$chains), if (calls_r) 500)
@@ -77,14 +83,14 @@ fiber_pace <- function(state, measures) {
     # An independent draw is worth a sweep of steps, and more beside a call to R.
     worth <- max(sampler$sweep, if (calls_r) 200 else 10)
     return(list(
-      thin = 1, least = 2000, most = Inf, enough = max(fiber_patience / worth, 1e4),
+      thin = 1, least = 2000, most = Inf, enough = max(patience / worth, 1e4),
       round = first_round(worth)
     ))
   }
   # A call to R costs hundreds of steps, and is wasted on a point much like the last.
   thin <- ceiling(max(sampler$thin, if (calls_r) c(200, min(state$memory, 1e5))))
   list(
-    thin = thin, least = 200 * state$memory / thin, enough = fiber_patience / thin,
+    thin = thin, least = 200 * state$memory / thin, enough = patience / thin,
     most = max(state$control$max_steps, 1000 * sampler$sweep) / thin, round = first_round(thin)
   )
 }

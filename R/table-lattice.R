@@ -3,6 +3,11 @@
 # The most cells on which a lattice is reduced.
 table_lattice_cells <- 1500
 
+# Where a larger share of the cells is expected to be empty, most basic moves touch an empty cell.
+# Reduced moves join the full cells, and mix ten times as fast in tables of eight factors.
+table_sparse_share <- 1 / 3
+
+
 table_lattice_moves <- function(problem, call, most = table_lattice_cells) {
   spec <- problem$spec
   cells <- problem$cells
@@ -19,7 +24,8 @@ table_lattice_moves <- function(problem, call, most = table_lattice_cells) {
   moves <- table_basic_moves(spec$margins, problem$shape$dim, cells)
   movable <- setdiff(cells, spec$held)
   ghosts <- setdiff(moves$cell, movable)
-  if (length(ghosts) > 0 && is_small) {
+    is_sparse <- mean(exp(-problem$mean)) > table_sparse_share
+  if (is_small && (length(ghosts) > 0 || is_sparse)) {
     moves <- table_moves_within(moves, movable)
     moves$cell <- match(movable, cells)[moves$cell]
     return(table_stack(list(moves, table_reduced_moves(problem, call))))

@@ -129,10 +129,10 @@ celegans_figure <- function(paths) {
 
 rochdale_figure <- function() {
   set.seed(1)
-  # Only its model is used, so it need not converge.
-  test <- suppressWarnings(fiber_test(vcd::Rochdale, ~ .^2, draws = 100))
-  taken <- seconds(rows <- drop1(test, draws = 4000))
-  figure("drop1() of Rochdale's 28 interactions, with 4,000 draws each", taken, "s", sprintf(
-    "%d converged; the largest error is %.2g", sum(rows$converged), max(rows$p.std.error)
+  first <- seconds(test <- fiber_test(vcd::Rochdale, ~ .^2))
+  taken <- seconds(rows <- drop1(test))
+  figure("drop1() of Rochdale's 28 interactions", taken, "s", sprintf(
+    "%d converged; the largest error is %.2g; the test of fit takes %.0f s", sum(rows$converged),
+    max(rows$p.std.error), first
   ), at_most = 60)
 }
