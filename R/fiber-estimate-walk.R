@@ -55,8 +55,12 @@ estimate_walker <- function(run, row, control) {
   at_tilt <- function(points, tilt, draws, thin) {
     # The depth of R/fiber-ladder.R, were the statistic normal. It sets the length of proposals.
     depth <- abs(tilt * mean(null)) / 2
-    gaps <- advance(points, knots, tilt * knots - restraint(knots), depth, draws, thin)
-    walker$cost <- ceiling(fiber_stride_share * run$state$tilt$stride)
+        # Deep rungs make shorter proposals, and so more of them: every rung takes as many steps.
+    times <- max(1, min(2 + depth, run$state$memory) / 2)
+    log_weights <- tilt * knots - restraint(knots)
+    gaps <- advance(points, knots, log_weights, depth, draws, ceiling(thin * times))
+    walker$cost <- ceiling(fiber_stride_share * run$state$tilt$stride * times)
+
     list(points = run$state$points, gaps = gaps)
   }
   move <- function(states, tilts, draws, thin) {
@@ -64,7 +68,7 @@ estimate_walker <- function(run, row, control) {
     stints <- if (length(tilts) > 1) ceiling(draws * thin * walker$cost / stint) else 1
     estimate_move(at_tilt, states, tilts, draws, thin, stints)
   }
-  walker <- new_walker(run$state$problem$point, move, 2, scale, control,
+  walker <- new_walker(run$state$problem$point, move, 1, scale, control,
     restraint = restraint, stiffness = 1 / scale^2, least_ess = estimate_least_ess,
     least_p = estimate_least_p
   )

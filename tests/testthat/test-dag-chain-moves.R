@@ -37,7 +37,7 @@ test_that("block steps alone keep the posterior, with likely sets unlisted or in
 
 test_that("jumps alone keep the posterior, with likely sets unlisted", {
   set.seed(3)
-  sampler <- small_sampler(weak_data(4), keep = function(size, rank) rank != 2)
+  sampler <- small_sampler(weak_data(4), keep = function(size, rank) rank != 3)
   expect_keeps_posterior(draw_jumps(c(sampler, precision = 0.01)), edges = 0, blocks = 0)
 })
 

@@ -113,7 +113,7 @@ test_that("a seed fixes the result, whatever the threads and workers", {
 test_that("a run that is out of time says so, and names the variables", {
   set.seed(5)
   expect_warning(
-    fit <- sampled(swiss, score_bge(), precision = 1e-4, time_limit = 0.01),
+    fit <- sampled(local_scores(swiss, score_bge()), precision = 1e-4, time_limit = 1e-6),
     "Fertility.*time_limit",
     class = "exactmarkov_warning_convergence"
   )

@@ -38,15 +38,10 @@ test_that("a sum that would fit in memory but be slow is sampled instead", {
 })
 
 test_that("a sum that runs out of memory or time on the way gives way, and other errors do not", {
-  goal <- list(precision = 0.01)
-  expect_null(sum_if_quick(function(settings) raise_error("limit", "No room."), list(), goal, 10))
-  endless <- function(settings) repeat check_time_limit()
-  expect_null(sum_if_quick(endless, list(), goal, 0.05))
+  expect_null(if_affordable(10, raise_error("limit", "No room.")))
+  expect_null(if_affordable(0.05, repeat check_time_limit()))
   expect_identical(time_left(), Inf)
-  expect_error(
-    sum_if_quick(function(settings) raise_error("input", "Bad."), list(), goal, 10),
-    class = "exactmarkov_error_input"
-  )
+  expect_error(if_affordable(10, raise_error("input", "Bad.")), class = "exactmarkov_error_input")
 })
 
 test_that("sums stop at the time limit", {

@@ -59,7 +59,9 @@ test_that("stored fits take every verb for which they hold enough", {
     "stability", "effects", "graph_effects", "adjustment", "predict", "query", "simulate"
   )
   expect_equal(refusing_verbs(stored(1, "posterior"), swiss), need_data)
-  for (name in c("posterior", "sampled", "imputed", "copula", "pooled")) {
+  for (name in c("posterior", "sampled", "imputed", "copula")) {
     expect_equal(refusing_verbs(stored(2, name)), character(), label = name)
   }
+  expect_equal(refusing_verbs(stored(2, "pooled")), "impute")
+
 })
