@@ -1,16 +1,17 @@
 # Tempered chains on graphs with hidden causes, for run_until_precise(). src/hidden/ does the work.
 #
 # A sampler is plain data:
-#   target   `scoring`, from scoring_data(), and the `prior` of hidden_prior()
-#   plan     `betas`: the powers of the likelihood, from 1 down
-#   states   for each chain, its state at each power: the sets `parents` and `causes`, or NULL
-#   run      as in R/dag-chain-moves.R
+#   target     `scoring`, from scoring_data(), and the `prior` of hidden_prior()
+#   plan       `betas`: the powers of the likelihood, from 1 down
+#   states     for each chain, its state at each power: the sets `parents` and `causes`, or NULL
+#   has_modes  always, since edges and hidden causes give rival explanations: runs are longer
+#   run        as in R/dag-chain-moves.R
 
 # A sweep is shorter than a DAG chain's, so a ladder has this many times as long to prove itself.
-hidden_patience <- 32
+hidden_patience <- 4
 
 # The hottest power at first. Edges are then cheap, so that a chain can pass between explanations.
-first_least_beta <- 0.35
+first_least_beta <- 0.3
 
 # The share of trades that neighbouring powers should refuse (Syed and others 2022).
 ladder_refusal <- 0.5
@@ -38,18 +39,20 @@ run_hidden_chains <- function(target, goal, run) {
   run_until_precise(warm_up_hidden(target, goal$chains, run), goal, steps, hidden_patience)
 }
 
-# Chains start apart: each state is cooled on its own. It is cooled as a DAG, since a hot graph has
-# large hidden causes, which would freeze in place of the edges of a dense part.
+# Chains start apart: each state is cooled on its own. Half of the chains are cooled as DAGs. The
+# others may have hidden causes from the start, and so reach explanations that lie far from any DAG.
 warm_up_hidden <- function(target, chains, run) {
   betas <- first_least_beta^seq(0, 1, length.out = 4)
-  sampler <- list(
-    target = target, plan = list(betas = betas), run = run,
-    states = rep(list(vector("list", length(betas))), chains)
-  )
-  factor <- min(1, first_rows / sum(target$scoring$counts))
-  sampler$target$prior$by_children[] <- -Inf
-  sampler <- advance_hidden(sampler, 1, least_sweeps, first_factor = factor)
-  sampler$target <- target
+    sampler <- list(target = target, plan = list(betas = betas), run = run, has_modes = TRUE)
+  cool <- function(count, by_children) {
+    sampler$target$prior$by_children[] <- by_children
+    sampler$states <- rep(list(vector("list", length(betas))), count)
+    factor <- min(1, first_rows / sum(target$scoring$counts))
+    if (count > 0) advance_hidden(sampler, 1, least_sweeps, first_factor = factor)$states
+  }
+  # A hot graph has large hidden causes, which would freeze in place of the edges of a dense part.
+  only_pairs <- replace(target$prior$by_children, -3, -Inf)
+  sampler$states <- c(cool(ceiling(chains / 2), -Inf), cool(chains %/% 2, only_pairs))
   fit_hidden_ladder(sampler, min(betas), least_sweeps / 4)
 }
 
