@@ -7,8 +7,8 @@
 #   values    the same for its latent values, if the target has any: see R/dag-latent.R
 #   known     what searches have found: see R/dag-chain-search.R
 #   jumps     exact draws among the listed sets: see R/dag-chain-jumps.R
-#   is_hard    whether the first tuning has proved too little. probe_modes() sets `has_modes` and
-#             `hot_edges`
+#   is_hard    whether the first tuning has proved too little. probe_modes() sets `has_modes`,
+#             `has_hot_modes` and `hot_edges`
 #   plan      how a sweep goes: see src/dag/chain/chain.h and guide.h
 #   run       `threads`, `progress`, `memory`, `call`, and the `deadline` on elapsed_seconds()
 

@@ -70,7 +70,9 @@ probe_modes <- function(sampler, graphs) {
   hot <- probe_features(sampler, graphs[1:8], min(sampler$plan$betas))
   sampler$hot_edges <- hot$edges %||% NA
   sampler$has_modes <- (hot$node_rhats %||% Inf) > modes_rhat
-  if (any(sampler$has_modes)) {
+    # Chains that agree at the posterior's temperature may still all have missed a lighter mode.
+  sampler$has_hot_modes <- any(sampler$has_modes)
+  if (sampler$has_hot_modes) {
     cold <- probe_features(sampler, graphs, 1)
     sampler$has_modes <- sampler$has_modes & any((cold$node_rhats %||% Inf) > modes_rhat)
     if (!is.null(cold)) sampler <- focus_on_errors(sampler, cold$node_errors)
