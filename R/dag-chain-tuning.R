@@ -70,7 +70,7 @@ probe_modes <- function(sampler, graphs) {
   hot <- probe_features(sampler, graphs[1:8], min(sampler$plan$betas))
   sampler$hot_edges <- hot$edges %||% NA
   sampler$has_modes <- (hot$node_rhats %||% Inf) > modes_rhat
-    # Chains that agree at the posterior's temperature may still all have missed a lighter mode.
+  # Chains that agree at the posterior's temperature may still all have missed a lighter mode.
   sampler$has_hot_modes <- any(sampler$has_modes)
   if (sampler$has_hot_modes) {
     cold <- probe_features(sampler, graphs, 1)

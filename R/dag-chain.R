@@ -15,7 +15,7 @@ sampled_posterior <- function(plan, prior, goal, run) {
   goal$most_draws <- most_draws(length(plan$nodes), goal, run)
   sampler <- warm_up(new_sampler(plan, prior, goal$chains, run))
   sampler$precision <- goal$precision
-    if (sampler$has_hot_modes) {
+  if (sampler$has_hot_modes) {
     sampler <- draw_jumps(sampler)
   }
   result <- run_until_precise(sampler, goal)

@@ -43,7 +43,7 @@ run_hidden_chains <- function(target, goal, run) {
 # others may have hidden causes from the start, and so reach explanations that lie far from any DAG.
 warm_up_hidden <- function(target, chains, run) {
   betas <- first_least_beta^seq(0, 1, length.out = 4)
-    sampler <- list(target = target, plan = list(betas = betas), run = run, has_modes = TRUE)
+  sampler <- list(target = target, plan = list(betas = betas), run = run, has_modes = TRUE)
   cool <- function(count, by_children) {
     sampler$target$prior$by_children[] <- by_children
     sampler$states <- rep(list(vector("list", length(betas))), count)

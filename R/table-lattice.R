@@ -7,7 +7,6 @@ table_lattice_cells <- 1500
 # Reduced moves join the full cells, and mix ten times as fast in tables of eight factors.
 table_sparse_share <- 1 / 3
 
-
 table_lattice_moves <- function(problem, call, most = table_lattice_cells) {
   spec <- problem$spec
   cells <- problem$cells
@@ -24,7 +23,7 @@ table_lattice_moves <- function(problem, call, most = table_lattice_cells) {
   moves <- table_basic_moves(spec$margins, problem$shape$dim, cells)
   movable <- setdiff(cells, spec$held)
   ghosts <- setdiff(moves$cell, movable)
-    is_sparse <- mean(exp(-problem$mean)) > table_sparse_share
+  is_sparse <- mean(exp(-problem$mean)) > table_sparse_share
   if (is_small && (length(ghosts) > 0 || is_sparse)) {
     moves <- table_moves_within(moves, movable)
     moves$cell <- match(movable, cells)[moves$cell]

@@ -53,8 +53,7 @@ hard_data <- function(number) {
     parents <- sample.int(v - 1, min(v - 1, sample(sizes, 1)))
     if (length(parents) > 0) x[, v] <- hard_kinds[[kind]](x[, parents, drop = FALSE])
   }
-    data <- Filter(function(column) any(column != column[1]), as.data.frame(x[, sample(n)]))
-
+  data <- Filter(function(column) any(column != column[1]), as.data.frame(x[, sample(n)]))
   if (is_numeric) {
     return(list(data, exactmarkov::score_bge(), max_parents = 7))
   }

@@ -55,7 +55,7 @@ rotterdam_interval <- function() {
   x <- data.frame(x[c("age", "size", "nodes")], hormon = x$hormon == 1,
     time = survival::Surv(x$dtime, x$death)
   )
-    fit <- suppressMessages(dag_posterior(x, tiers = list(NULL, "hormon", "time")))
+  fit <- suppressMessages(dag_posterior(x, tiers = list(NULL, "hormon", "time")))
   ours <- dag_effects(fit, "hormon", "time", horizon = 1826)
   cox <- survival::coxph(time ~ poly(age, 3) + size + log1p(nodes) + hormon, x)
   curves <- survival::survfit(cox, transform(x, hormon = FALSE), se.fit = FALSE)

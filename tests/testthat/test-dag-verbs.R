@@ -63,5 +63,4 @@ test_that("stored fits take every verb for which they hold enough", {
     expect_equal(refusing_verbs(stored(2, name)), character(), label = name)
   }
   expect_equal(refusing_verbs(stored(2, "pooled")), "impute")
-
 })
