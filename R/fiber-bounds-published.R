@@ -51,8 +51,9 @@ bounds_read_frame <- function(x, model, options, call) {
 }
 
 # For a table that is printed with its totals. A reader sees every one of them, so all are used.
+# Suppressed cells leave no sum to check, so a doubtful label such as "N" is a category.
 bounds_own_totals <- function(x, model, call) {
-  at <- lapply(margins_labels(x), total_label_at)
+  at <- lapply(margins_labels(x), total_label_at, total_labels)
   summed <- which(lengths(at) == 1)
   if (length(summed) == 0) {
     return(NULL)

@@ -79,9 +79,19 @@ fiber_bounds <- function(x, model, ..., counts = NULL, structural_zeros = NULL, 
   if (!is.null(publication)) {
     return(bounds_of_publication(publication, options, control))
   }
-  rlang::check_required(model)
+  if (missing(model)) {
+    raise_error("argument", c(
+      "{.arg model} must say which margins are published.",
+      i = bounds_totals_advice
+    ))
+  }
   bounds_of_table(x, model, options, control)
 }
+
+bounds_totals_advice <- "To audit a table with its own totals, pass a numeric matrix or table that
+                         has {.code NA} for suppressed cells, and levels named {.val Total} or
+                         {.val Sum}. {.code xtabs(..., na.action = na.pass)} makes one from a data
+                         frame with a row for each cell."
 
 bounds_of_table <- function(x, model, options, control) {
   call <- control$call
@@ -108,7 +118,8 @@ bounds_problem <- function(x, model, options, call) {
     if (anyNA(x)) {
       raise_error(c("margins", "counts"), c(
         "{conditionMessage(error)}",
-        i = "If {.code NA} is a suppressed cell, give the published totals in {.arg margins}."
+        i = "If {.code NA} is a suppressed cell, give the published totals in {.arg margins}.",
+        i = bounds_totals_advice
       ), call)
     }
   }
@@ -142,6 +153,10 @@ bounds_by_formula <- function(counts, cells, dim, margins, edges) {
   cliques <- totals(margins)
   separators <- totals(lapply(edges, `[[`, "separator"))
   lower <- pmax(0, Reduce(`+`, cliques, 0) - Reduce(`+`, separators, 0))
+  # A cell can hand its whole count to another level of a variable that is in no margin.
+  if (any(dim[setdiff(seq_along(dim), unlist(margins))] > 1)) {
+    lower[] <- 0
+  }
   list(lower = lower, upper = do.call(pmin, cliques))
 }
 

@@ -10,9 +10,9 @@ doubtful_total_labels <- "^[(]?(all|overall|n)[)]?$"
 min_cases_for_unnamed_totals <- 5
 
 # The place of the last label that could name a total; empty if none does.
-total_label_at <- function(labels) {
-  pattern <- paste0(total_labels, "|", doubtful_total_labels)
-  utils::tail(grep(pattern, trim_spaces(valid_text(labels)), ignore.case = TRUE), 1)
+total_label_at <- function(labels, pattern = paste0(total_labels, "|", doubtful_total_labels)) {
+  labels <- trim_spaces(valid_text(as.character(labels)))
+  utils::tail(grep(pattern, labels, ignore.case = TRUE), 1)
 }
 
 # Whether the level `label` of the variable `name` is a total. It has the counts `totals` where the
@@ -81,7 +81,7 @@ merge_array_levels <- function(x, k) {
 }
 
 named_total_at <- function(x, k, call) {
-  at <- if (dim(x)[k] > 2) total_label_at(dimnames(x)[[k]] %||% character())
+  at <- if (dim(x)[k] > 2) total_label_at(dimnames(x)[[k]])
   if (length(at) == 0) {
     return(NULL)
   }

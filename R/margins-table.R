@@ -21,7 +21,8 @@
 #' @param structural_zeros The cells or ties that must be empty: a logical array shaped like the
 #'   result, or a data frame with a row for each.
 #' @param degrees In place of `margins`, the degrees of a graph without loops: a vector for an
-#'   undirected graph, or a list of the out-degrees and the in-degrees for a directed one.
+#'   undirected graph, or a list of the out-degrees and the in-degrees for a directed one. A list
+#'   with names may be in either order, and one name must hold the word `out`.
 #' @param time_limit A number: the seconds after which to stop with an error, or `Inf`.
 #' @returns An integer array with a dimension for each variable, in the order in which they first
 #'   appear. It is a table if the margins have names. For `degrees` it is an adjacency matrix with
@@ -98,8 +99,15 @@ margins_graph <- function(degrees, upper, zeros, control) {
 # The out-degrees and the in-degrees, which are the same in an undirected graph.
 margins_read_degrees <- function(degrees, call) {
   ends <- if (is.list(degrees)) as.list(degrees) else list(degrees, degrees)
-  if (identical(substr(names(ends), 1, 2), c("in", "ou"))) {
-    ends <- rev(ends)
+  is_out <- grepl("out", names(ends), ignore.case = TRUE)
+  if (length(is_out) == 2) {
+    if (sum(is_out) != 1) {
+      raise_error("argument", c(
+        "The names {.val {names(ends)}} do not say which {.arg degrees} are the out-degrees.",
+        i = "Name them {.val out} and {.val in}, or give the out-degrees first with no names."
+      ), call)
+    }
+    ends <- ends[order(!is_out)]
   }
   ends <- lapply(unname(ends), table_numbers)
   is_degrees <- function(x) {

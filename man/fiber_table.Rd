@@ -28,7 +28,8 @@ result. \code{NULL} is no bound for a table, and 1 for a graph.}
 result, or a data frame with a row for each.}
 
 \item{degrees}{In place of \code{margins}, the degrees of a graph without loops: a vector for an
-undirected graph, or a list of the out-degrees and the in-degrees for a directed one.}
+undirected graph, or a list of the out-degrees and the in-degrees for a directed one. A list
+with names may be in either order, and one name must hold the word \code{out}.}
 
 \item{time_limit}{A number: the seconds after which to stop with an error, or \code{Inf}.}
 

@@ -156,6 +156,25 @@ test_that("a publication may be a frame, or a table with its totals", {
   expect_identical(open$upper, c(Inf, 1, 2, 3))
 })
 
+test_that("totals over one variable alone disclose no cell", {
+  x <- rbind(a = c(NA, NA), b = c(NA, NA), Total = c(6, 9))
+  rows <- fiber_bounds(x)
+  expect_equal(rbind(rows$lower, rows$upper), rbind(0, c(6, 6, 9, 9)))
+  rows <- fiber_bounds(as.table(c(a = NA, b = NA, Total = 5)))
+  expect_equal(rbind(rows$lower, rows$upper), rbind(0, c(5, 5)))
+  expect_equal(fiber_bounds(x[-1, ])$lower, c(6, 9))
+  expect_error(fiber_bounds(as.data.frame(x)), "numeric matrix", class = "exactmarkov_error")
+  rownames(x) <- c("E", "W", "N")
+  expect_error(fiber_bounds(x, list(1, 2)), "Total", class = "exactmarkov_error_margins")
+})
+
+test_that("named degrees are read by their names, or refused", {
+  out <- c(0, 1, 2)
+  expect_equal(rowSums(fiber_table(degrees = data.frame(In = rev(out), Out = out))), out)
+  expect_equal(rowSums(fiber_table(degrees = list(deg_out = out, deg_in = rev(out)))), out)
+  expect_error(fiber_table(degrees = list(to = rev(out), from = out)), "which")
+})
+
 test_that("bounds that the time limit cuts short are missing, and the others are right", {
   withr::local_seed(1)
   x <- array(0, c(10, 10, 10))
