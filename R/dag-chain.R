@@ -51,9 +51,10 @@ dag_chain_steps <- function() {
 
 # The best epoch, with its `sampler`, `trace`, `features` and whether it `converged`. The first may
 # mix poorly for `patience` times its least length, and each later one for four times as long.
-run_until_precise <- function(sampler, goal, steps = dag_chain_steps(), patience = 1) {
+run_until_precise <- function(sampler, goal, steps = dag_chain_steps(), patience = 1,
+                              has_modes = any(sampler$has_modes)) {
   best <- NULL
-  goal$least_sweeps <- least_sweeps * if (any(sampler$has_modes)) 4 else 1
+  goal$least_sweeps <- least_sweeps * if (has_modes) 4 else 1
   repeat {
     epoch <- steps$review(run_epoch(sampler, goal, patience * goal$least_sweeps, steps))
     if (is.null(best) || epoch$converged || is_better_epoch(epoch, best)) {

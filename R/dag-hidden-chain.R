@@ -4,7 +4,6 @@
 #   target     `scoring`, from scoring_data(), and the `prior` of hidden_prior()
 #   plan       `betas`: the powers of the likelihood, from 1 down
 #   states     for each chain, its state at each power: the sets `parents` and `causes`, or NULL
-#   has_modes  always, since edges and hidden causes give rival explanations: runs are longer
 #   run        as in R/dag-chain-moves.R
 
 # A sweep is shorter than a DAG chain's, so a ladder has this many times as long to prove itself.
@@ -36,14 +35,16 @@ run_hidden_chains <- function(target, goal, run) {
   steps <- list(
     advance = advance_hidden, estimate = hidden_features, review = identity, tune = tune
   )
-  run_until_precise(warm_up_hidden(target, goal$chains, run), goal, steps, hidden_patience)
+  sampler <- warm_up_hidden(target, goal$chains, run)
+  # Edges and hidden causes give rival explanations of any data.
+  run_until_precise(sampler, goal, steps, hidden_patience, has_modes = TRUE)
 }
 
 # Chains start apart: each state is cooled on its own. Half of the chains are cooled as DAGs. The
 # others may have hidden causes from the start, and so reach explanations that lie far from any DAG.
 warm_up_hidden <- function(target, chains, run) {
   betas <- first_least_beta^seq(0, 1, length.out = 4)
-  sampler <- list(target = target, plan = list(betas = betas), run = run, has_modes = TRUE)
+  sampler <- list(target = target, plan = list(betas = betas), run = run)
   cool <- function(count, by_children) {
     sampler$target$prior$by_children[] <- by_children
     sampler$states <- rep(list(vector("list", length(betas))), count)

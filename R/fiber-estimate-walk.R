@@ -56,7 +56,7 @@ estimate_walker <- function(run, row, control) {
     # The depth of R/fiber-ladder.R, were the statistic normal. It sets the length of proposals.
     depth <- abs(tilt * mean(null)) / 2
     # Deep rungs make shorter proposals, and so more of them: every rung takes as many steps.
-    times <- max(1, min(2 + depth, run$state$memory) / 2)
+    times <- max(1, fiber_strides_in_memory(run$state$memory, depth) / 2)
     log_weights <- tilt * knots - restraint(knots)
     gaps <- advance(points, knots, log_weights, depth, draws, ceiling(thin * times))
     walker$cost <- ceiling(fiber_stride_share * run$state$tilt$stride * times)

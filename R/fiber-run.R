@@ -4,6 +4,10 @@
 # Stopping at the first small one would favour runs that have not yet seen the tail.
 fiber_patience <- 1e7
 
+# The mass that a run can miss falls as one over its length. So a `precision` that is rougher than
+# this needs less patience, in proportion, down to a tenth.
+fiber_patient_precision <- 0.002
+
 # A round is no longer than this many steps, some tenths of a second, or than all the rounds before
 # it. The one that `time_limit` cuts short is lost, so that is at most half of the draws.
 fiber_round_steps <- 4e6
@@ -69,8 +73,7 @@ fiber_first_round <- function(steps, chains) {
 fiber_pace <- function(state, measures) {
   sampler <- state$problem$sampler
   calls_r <- !is.null(measures$evaluate)
-  # The mass that a run can miss falls as one over its length, so a rough `precision` needs less.
-  patience <- fiber_patience * min(max(0.002 / state$control$precision, 0.1), 1)
+  patience <- fiber_patience * min(max(fiber_patient_precision / state$control$precision, 0.1), 1)
   first_round <- function(steps) {
     # A user's statistic may take any time.
     min(fiber_first_round(steps, state$control$chains), if (calls_r) 500)

@@ -93,10 +93,13 @@ fiber_tilt_start <- function(state, measures, row, sign, budget) {
   list(state = state, rows = rows, evaluation = evaluation, budget = budget, spent = 0)
 }
 
-# Makes `draws` draws on each chain, under the log weights `ladder$depths`. Proposals shorten as
-# `depth` grows, since the plain walk falls back faster from there.
+# How many proposals take as many steps as the plain walk's `memory`. They shorten as `depth` grows,
+# since the walk falls back faster from there.
+fiber_strides_in_memory <- function(memory, depth) min(2 + depth, memory)
+
+# Makes `draws` draws on each chain, under the log weights `ladder$depths`.
 fiber_tilted_round <- function(run, ladder, depth, draws, thin) {
-  stride <- max(1, round(run$state$memory / (2 + depth)))
+  stride <- round(run$state$memory / fiber_strides_in_memory(run$state$memory, depth))
   top <- length(ladder$heights)
   # A crossing runs between the median, whose depth is about 0.7, and the top.
   middle <- max(1, min(top - 1, sum(ladder$depths <= 0.7)))

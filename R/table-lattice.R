@@ -7,6 +7,9 @@ table_lattice_cells <- 1500
 # Reduced moves join the full cells, and mix ten times as fast in tables of eight factors.
 table_sparse_share <- 1 / 3
 
+# The share of the cells that the model expects to be empty.
+table_empty_share <- function(problem) mean(exp(-problem$mean))
+
 table_lattice_moves <- function(problem, call, most = table_lattice_cells) {
   spec <- problem$spec
   cells <- problem$cells
@@ -23,7 +26,7 @@ table_lattice_moves <- function(problem, call, most = table_lattice_cells) {
   moves <- table_basic_moves(spec$margins, problem$shape$dim, cells)
   movable <- setdiff(cells, spec$held)
   ghosts <- setdiff(moves$cell, movable)
-  is_sparse <- mean(exp(-problem$mean)) > table_sparse_share
+  is_sparse <- table_empty_share(problem) > table_sparse_share
   if (is_small && (length(ghosts) > 0 || is_sparse)) {
     moves <- table_moves_within(moves, movable)
     moves$cell <- match(movable, cells)[moves$cell]

@@ -81,7 +81,7 @@ table_find_moves <- function(problem, call) {
     )))
   }
   # The basis connects. The short moves mix, and where few cells are empty they are all it takes.
-  odds <- if (mean(exp(-problem$mean)) < 0.1) 8 else 1
+  odds <- if (table_empty_share(problem) < 0.1) 8 else 1
   copies <- ceiling(odds * ncol(basis) / short$rows)
   list(
     moves = table_stack(c(list(table_sparse(t(basis))), rep(list(short), copies))),
