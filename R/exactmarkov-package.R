@@ -2,6 +2,7 @@
 #' @useDynLib exactmarkov, .registration = TRUE
 #' @importFrom Rcpp sourceCpp
 #' @importFrom rlang %||% .data caller_arg caller_env current_env
+#' @importFrom tibble tibble
 "_PACKAGE"
 
 #' @importFrom generics tidy

@@ -16,10 +16,11 @@ table_check_general <- function(found, what, call) {
   }
 }
 
-# The junction tree, or NULL when the model is not decomposable.
-table_edges <- function(spec) {
-  is_margins <- is.null(spec$extra) && length(spec$scored) == 0 && all(lengths(spec$margins) > 0)
-  if (is_margins) table_junction(spec$margins)
+# The junction tree, or NULL when the model is not decomposable. Its margins must hold every one of
+# the dimensions `dim`, as they do not under `~ 1`, or after drop1() of a main effect.
+table_edges <- function(spec, dim) {
+  is_margins <- is.null(spec$extra) && length(spec$scored) == 0
+  if (is_margins && all(seq_along(dim) %in% unlist(spec$margins))) table_junction(spec$margins)
 }
 
 # The cells that lie in no empty entry of a margin.
@@ -38,7 +39,7 @@ table_live_cells <- function(margins, dim, counts) {
 # `allowed` is logical, by cell.
 table_fit <- function(spec, shape, counts, allowed, progress, call) {
   cells <- table_live_cells(spec$margins, shape$dim, counts)
-  edges <- if (all(allowed[cells])) table_edges(spec)
+  edges <- if (all(allowed[cells])) table_edges(spec, shape$dim)
   if (!is.null(edges)) {
     return(c(table_closed_fit(spec$margins, edges, counts, cells, shape$dim), list(edges = edges)))
   }

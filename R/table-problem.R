@@ -19,7 +19,7 @@ fiber_problem.default <- function(model, x, options, call) {
   shape <- input$shape
   spec <- table_spec(input$model, shape, "model", call)
   is_restricted <- !is.null(options$structural_zeros) || !is.null(options$upper)
-  if (is_restricted || is.null(table_edges(spec)) || !is.null(options$against)) {
+  if (is_restricted || is.null(table_edges(spec, shape$dim)) || !is.null(options$against)) {
     table_check_general(prod(shape$dim), "cells", call)
   }
   zeros <- replace(table_zeros(options$structural_zeros, shape, call), spec$zeros, TRUE)

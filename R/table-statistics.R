@@ -67,7 +67,7 @@ table_asks_direction <- function(name, problem, call) {
     return(FALSE)
   }
   dim <- problem$shape$dim
-  is_two_way <- length(dim) == 2 && !is.null(table_edges(problem$spec)) &&
+  is_two_way <- length(dim) == 2 && !is.null(table_edges(problem$spec, dim)) &&
     length(problem$spec$margins) == 2
   # Empty levels must not change which test the other statistics make from one group to the next.
   if (is_two_way && name == "probability") {

@@ -1,13 +1,19 @@
 # fiber_estimate() and drop1(): coverage and bias in simulated networks, the coverage of the Monte
-# Carlo errors, and two times. `--runs=N` sets the number of simulations, of which networks of 100
-# nodes get a fifth; the default is only a quick look. It uses `--data`, vcd and ergm if present.
+# Carlo errors, and two times. `--runs=N` sets the number of simulations, of which ergm gets the
+# first `--peer_runs`; the defaults are only a quick look. `--cases=20,100,errors,times` picks the
+# sizes of network and the other parts. It uses `--data`, vcd and ergm if present.
 
 bench_estimates <- function(paths) {
-  runs <- as.integer(c(paths$runs, 10)[1])
-  rbind(
-    network_figures(20, runs), network_figures(100, ceiling(runs / 5)), walk_figure(4 * runs),
-    celegans_figure(paths), if_present(paths, "vcd", rochdale_figure())
-  )
+  runs <- as.integer(paths$runs %||% 10)
+  peer_runs <- min(runs, as.integer(paths$peer_runs %||% 3))
+  cases <- strsplit(paths$cases %||% "20,100,errors,times", ",")[[1]]
+  do.call(rbind, lapply(cases, function(case) {
+    switch(case,
+      errors = walk_figure(runs),
+      times = rbind(celegans_figure(paths), if_present(paths, "vcd", rochdale_figure())),
+      network_figures(as.integer(case), runs, peer_runs)
+    )
+  }))
 }
 
 # For each kind of effect: its true coefficient, its statistic, and its term in ergm.
@@ -85,7 +91,7 @@ coverage_figure <- function(work, networks, effect, estimate, at_least = NA) {
   )
 }
 
-network_figures <- function(nodes, runs) {
+network_figures <- function(nodes, runs, peer_runs) {
   do.call(rbind, lapply(names(effects), function(effect) {
     set.seed(1)
     networks <- replicate(runs, simulate_network(nodes, effect), simplify = FALSE)
@@ -93,7 +99,7 @@ network_figures <- function(nodes, runs) {
     rbind(
       coverage_figure(work, networks, effect, our_estimate, at_least = 94),
       if (rlang::is_installed("ergm")) {
-        coverage_figure(paste(work, "by ergm"), networks, effect, ergm_estimate)
+        coverage_figure(paste(work, "by ergm"), networks[1:peer_runs], effect, ergm_estimate)
       }
     )
   }))

@@ -28,7 +28,22 @@ test_that("drop1() and add1() give each term's exact test", {
   expect_setequal(add1(smaller)$term, c("a:`b b`", "a:c"))
   expect_equal(add1(smaller, ~ .^2)$p.value[1], rows$p.value[1])
   expect_equal(add1(test)$term, "a:c")
-  expect_equal(drop1(smaller, ~a)$p.value, binom.test(9, 18)$p.value)
+})
+
+test_that("a variable that loses its last term has equally likely levels", {
+  x <- replace(counts, 1, 9)
+  for (model in list(~ a + `b b` * c, ~ a + `b b` + c)) {
+    test <- fiber_test(x, model)
+    for (method in c("enumerate", "walk")) {
+      row <- withr::with_seed(1, drop1(test, ~a, method = method))
+      expect_equal(row$statistic, 2 * sum(c(15, 9) * log(c(15, 9) / 12)))
+      expect_lt(abs(row$p.value - binom.test(15, 24)$p.value), 4 * row$p.std.error + 1e-9)
+    }
+  }
+  smaller <- update(fiber_test(x, ~ a + `b b` * c), ~ . - a)
+  ordinary <- glm(Freq ~ b.b * c, poisson, as.data.frame(x))
+  expect_equal(c(fitted(smaller)), unname(fitted(ordinary)), tolerance = 1e-6)
+  expect_equal(tidy(smaller)$df, df.residual(ordinary))
 })
 
 test_that("they keep the test's zeros, bounds, scores and statistics", {
