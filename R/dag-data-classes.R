@@ -25,7 +25,7 @@ check_column_kinds <- function(columns, call, n_rows = NULL) {
       "{.field {names(which(!is_usable))}} cannot be used as {?a variable/variables}.",
       x = "{.field {names(which.min(is_usable))}} is {.obj_type_friendly {x}}.",
       i = if (inherits(x, "Surv")) {
-        "Only {.fn dag_posterior} and {.fn dag_check} take a censored time, as one variable."
+        "Only {.fn dag_posterior}, its predictions and {.fn dag_check} take a censored time."
       } else {
         "A variable has one number or category in each row. Remove such a column, or convert it with
          {.fn as.numeric} or {.fn factor}."

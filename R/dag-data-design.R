@@ -50,7 +50,7 @@
 NULL
 
 # A *design* says how the rows depend on each other: the names `cluster` and `time`, or NULL, and
-# the number of `lags`.
+# the number of `lags`. That of a fit with lags also has the `step` from one time to the next.
 new_design <- function(cluster, time, lags, call) {
   if (!is.null(cluster)) check_string(cluster, call = call)
   if (!is.null(time)) check_string(time, call = call)
@@ -66,12 +66,18 @@ independent_design <- list(cluster = NULL, time = NULL, lags = 1)
 # The frame of dag_frame(), with plain columns and
 #   cluster, time   a code or a number for each row, or NULL
 #   events          by name, for each censored column, whether each row's time is that of an event
-#   lagged          the names of the lagged copies that it has gained
+#   lagged, step    the names of the lagged copies that it has gained, and the time between them
 # `index` holds the columns that the design names.
 with_design <- function(frame, index, design, series_times, call) {
   is_censored <- vapply(frame$columns, inherits, TRUE, "Surv")
   for (name in names(which(is_censored))) {
-    censored <- read_survival(frame$columns[[name]], name, length(frame$counts), call)
+    censored <- read_survival(frame$columns[[name]], name, call)
+    if (length(censored$time) != length(frame$counts) || !any(censored$is_event, na.rm = TRUE)) {
+      raise_error("censoring", c(
+        "{.field {name}} cannot be used as a survival time.",
+        i = "It needs a time for each row, and at least one event."
+      ), call)
+    }
     frame$columns[[name]] <- censored$time
     frame$events[[name]] <- censored$is_event
   }
@@ -89,7 +95,7 @@ with_design <- function(frame, index, design, series_times, call) {
   if (!is.null(time) && design$lags > 0) with_lags(frame, time, design$lags, call) else frame
 }
 
-read_survival <- function(x, name, n_rows, call) {
+read_survival <- function(x, name, call) {
   type <- attr(x, "type")
   if (!identical(type, "right")) {
     raise_error("censoring", c(
@@ -99,11 +105,8 @@ read_survival <- function(x, name, n_rows, call) {
     ), call)
   }
   x <- unclass(x)
-  if (nrow(x) != n_rows || any(x[, 1] < 0, na.rm = TRUE) || !any(x[, 2] == 1, na.rm = TRUE)) {
-    raise_error("censoring", c(
-      "{.field {name}} cannot be used as a survival time.",
-      i = "It needs a time of 0 or more for each row, and at least one event."
-    ), call)
+  if (any(x[, 1] < 0 | x[, 1] == Inf, na.rm = TRUE)) {
+    raise_error("censoring", "The times of {.field {name}} must be finite, and 0 or more.", call)
   }
   list(time = unname(replace(x[, 1], is.na(x[, 2]), NA)), is_event = unname(x[, 2] == 1))
 }
@@ -174,6 +177,15 @@ with_cluster_rows <- function(data) {
   for (node in which(is_cluster_level(data))) {
     open <- setdiff(rows, data$targeted[[node]])
     data$targeted[[node]] <- setdiff(rows, open[!duplicated(data$cluster[open])])
+  }
+  data
+}
+
+# Gives the variables `nodes` back the rows that with_cluster_rows() took from them.
+without_cluster_rows <- function(data, nodes) {
+  for (node in intersect(nodes, which(is_cluster_level(data)))) {
+    open <- setdiff(seq_along(data$counts), data$targeted[[node]])
+    data$targeted[[node]] <- which(!data$cluster %in% data$cluster[open])
   }
   data
 }

@@ -29,8 +29,7 @@ read_times <- function(x, name, counts, call) {
 
 # The frame, with lagged copies of its columns, and a count of 0 for each row that lacks them.
 with_lags <- function(frame, time, lags, call) {
-  series <- frame[["cluster"]] %||% rep(1L, length(time))
-  before <- previous_rows(time, series, frame$counts, !is.null(frame[["cluster"]]), call)
+  before <- previous_rows(time, frame[["cluster"]], frame$counts, NULL, call)
   sources <- frame$columns[!names(frame$columns) %in% names(frame[["events"]])]
   sources <- Filter(function(x) has_own_past(x, before), sources)
   check_node_count(length(frame$columns) + lags * length(sources), max_dag_nodes, call)
@@ -50,15 +49,18 @@ with_lags <- function(frame, time, lags, call) {
       i = "Lower {.arg lags}, or check the column in {.arg time}."
     ), call)
   }
-  frame$time <- time
+  frame[c("time", "step")] <- list(time, attr(before, "step"))
   frame$notes <- sprintf(
     "Lags: up to %d; rows left out for want of earlier ones: %s", lags, big_number(lost)
   )
   frame
 }
 
-# For each row, that of the same series one step earlier, or NA.
-previous_rows <- function(time, series, counts, has_clusters, call) {
+# For each row, that of the same series one `step` earlier, or NA. A step of NULL is the median gap,
+# which the result has as an attribute.
+previous_rows <- function(time, cluster, counts, step, call) {
+  has_clusters <- !is.null(cluster)
+  series <- cluster %||% rep(1L, length(time))
   rows <- which(counts > 0)
   rows <- rows[order(series[rows], time[rows])]
   gaps <- replace(diff(time[rows]), diff(series[rows]) != 0, NA)
@@ -70,8 +72,33 @@ previous_rows <- function(time, series, counts, has_clusters, call) {
       i = "Otherwise keep one row for each time, or their mean."
     ), call)
   }
-  is_step <- which(gaps <= max_steps_in_gap * stats::median(gaps, na.rm = TRUE))
-  replace(rep(NA_integer_, length(time)), rows[is_step + 1], rows[is_step])
+  step <- step %||% stats::median(gaps, na.rm = TRUE)
+  is_step <- which(gaps <= max_steps_in_gap * step)
+  structure(replace(rep(NA_integer_, length(time)), rows[is_step + 1], rows[is_step]), step = step)
+}
+
+# The `columns` of `newdata`, with the lagged copies of a fit that they lack and their times give.
+with_new_lags <- function(columns, newdata, problem, call) {
+  design <- problem$data[["design"]]
+  wanted <- setdiff(problem$nodes[is_lagged_node(problem$nodes, problem$exogenous)], names(columns))
+  sources <- sub("_lag[0-9]+$", "", wanted)
+  is_known <- sources %in% names(columns)
+  counts <- rep(1L, nrow(newdata))
+  index <- function(name, read) {
+    if (isTRUE(name %in% names(columns))) read(columns[[name]], name, counts, call)
+  }
+  time <- if (!is.null(design$step) && any(is_known)) {
+    if (is.null(design$time)) series_times(newdata) else index(design$time, read_times)
+  }
+  if (is.null(time)) {
+    return(columns)
+  }
+  before <- previous_rows(time, index(design$cluster, read_clusters), counts, design$step, call)
+  for (i in which(is_known)) {
+    lag <- as.integer(sub(".*_lag", "", wanted[i]))
+    columns[[wanted[i]]] <- Reduce(function(x, step) x[before], seq_len(lag), columns[[sources[i]]])
+  }
+  columns
 }
 
 # A lagged copy of a constant of the series, or of a clock such as age, would repeat the column.

@@ -20,15 +20,33 @@ evidence_subset <- function(evidence, kept, rows = seq_len(evidence$rows)) {
 }
 
 # The columns of `newdata` that are variables of the fit, but for those `ignored`.
-rows_evidence <- function(newdata, mixture, ignored, call) {
+rows_evidence <- function(newdata, mixture, problem, ignored, call) {
   columns <- if (is.matrix(newdata)) matrix_columns(newdata) else as.list(newdata)
   check_new_names(names(columns), mixture$nodes, call)
+  columns <- with_new_lags(columns, newdata, problem, call)
   columns <- columns[setdiff(intersect(mixture$nodes, names(columns)), ignored)]
-  columns <- plain_columns(columns, nrow(newdata), call)
+  is_censored <- vapply(columns, inherits, TRUE, "Surv")
+  check_censored_in_fit(names(columns)[is_censored], problem, call)
+  censored <- Map(censored_range, columns[is_censored], names(columns)[is_censored], list(call))
+  columns <- plain_columns(columns[!is_censored], nrow(newdata), call)
   ranges <- Map(function(x, name) {
     value_range(encode_values(x, name, mixture, "newdata", call), name, mixture)
   }, columns, names(columns))
-  new_evidence(mixture, nrow(newdata), ranges)
+  new_evidence(mixture, nrow(newdata), c(ranges, censored))
+}
+
+check_censored_in_fit <- function(names, problem, call) {
+  others <- setdiff(names, problem$nodes[is_censored_node(problem$data)])
+  if (length(others) > 0) {
+    raise_error("column", "{.field {others[1]}} is a {.cls Surv} in {.arg newdata}, but not in the
+                           fit.", call)
+  }
+}
+
+# The event of a censored row comes at any later time.
+censored_range <- function(x, name, call) {
+  read <- read_survival(x, name, call)
+  list(read$time, replace(read$time, which(!read$is_event & !is.na(read$time)), Inf))
 }
 
 # An absent column is unknown, so one that is misnamed must not pass for absent.
@@ -213,7 +231,13 @@ decode_observations <- function(columns, problem, run) {
   counts <- problem$data$counts
   check_rows_fit(sum(as.double(counts)), length(columns), run)
   rows <- rep(seq_along(counts), counts)
-  decode_columns(lapply(columns, function(x) as.double(x)[rows]), column_labels(columns), problem)
+  values <- lapply(columns, function(x) as.double(x)[rows])
+  decoded <- decode_columns(values, column_labels(columns), problem)
+  for (node in which(is_censored_node(problem$data))) {
+    times <- cbind(time = values[[node]], status = problem$data$events[[node]][rows])
+    decoded[[node]] <- structure(times, type = "right", class = "Surv")
+  }
+  decoded
 }
 
 # A new cell is held by the core, by R, and in its final type.

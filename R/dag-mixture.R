@@ -13,6 +13,7 @@ mixture_source <- function(completions, problem) {
   if (sum(is_exogenous) == 1 && lengths(labels)[is_exogenous] > 0) {
     is_exogenous[] <- FALSE
   }
+  problem$data <- without_cluster_rows(problem$data, which(is_exogenous))
   scale <- completion_scaler(problem)
   list(
     scorings = lapply(completions, function(columns) new_scoring(problem, scale(columns))),

@@ -6,7 +6,9 @@
 #' see what an experiment might give.
 #'
 #' `exogenous` variables are resampled together from the observed rows. Under [score_copula()] every
-#' variable takes only its observed values.
+#' variable takes only its observed values. After a fit with `cluster`, each row is from a new
+#' cluster of its own. Lagged copies are exogenous, so each row is one step from an observed past,
+#' and the rows are no series. A survival time is that of the event, with no censoring.
 #'
 #' @inheritParams dag_query
 #' @param object A result of [dag_posterior()].

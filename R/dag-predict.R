@@ -7,7 +7,15 @@
 #'
 #' Any variable can be predicted from any others, whether they are its causes or its effects. A
 #' column that `newdata` lacks is unknown, as is an `NA`, and is averaged over. The values of `node`
-#' in `newdata` are used only for `type = "log_density"`.
+#' in `newdata` are used only for `type = "log_density"`, and as the past of later rows.
+#'
+#' @section Dependent rows:
+#' * After a fit with `cluster`, each row is predicted as one from a new cluster.
+#' * After a fit with `time`, lagged copies that `newdata` lacks are taken from its earlier rows, if
+#'   it has the column of times.
+#' * In a [survival::Surv()] column, a censored row says only that the event came later. Its density
+#'   is the probability of that, and it has no residual. A plain number is the time of the event.
+#'   Past the last event in the data, predicted times assume that the hazard stays as it was.
 #'
 #' @section Method:
 #' Each of `n` draws is a DAG with parameters from their posterior. A draw's weight for a row is the
@@ -87,11 +95,19 @@ augment.exactmarkov_posterior <- function(x, data = NULL, newdata = NULL, node, 
     .name_repair = "minimal"
   )
   if (".pred" %in% names(found) && node %in% names(rows)) {
-    found$.resid <- encode_numbers(plain_column(rows[[node]]), node, "newdata", run$call) -
-      found$.pred
+    found$.resid <- known_numbers(rows[[node]], node, run$call) - found$.pred
   }
   rows[names(found)] <- found
   rows
+}
+
+# A censored time is not known.
+known_numbers <- function(x, name, call) {
+  if (!inherits(x, "Surv")) {
+    return(encode_numbers(plain_column(x), name, "newdata", call))
+  }
+  read <- read_survival(x, name, call)
+  ifelse(read$is_event, read$time, NA_real_)
 }
 
 new_rows <- function(newdata, fit, run) {
@@ -118,7 +134,8 @@ predict_rows <- function(fit, newdata, node, type, level, n, run) {
   mixture <- draw_mixture(fit, n, run)
   tail <- (1 - level) / 2
   particles <- max(2, ceiling(max(cases_per_prediction, cases_per_tail / tail) / n))
-  evidence <- rows_evidence(newdata, mixture, if (type != "log_density") node, run$call)
+  ignored <- if (type != "log_density") node
+  evidence <- rows_evidence(newdata, mixture, fit$problem, ignored, run$call)
   if (type == "log_density") {
     logs <- log_densities(mixture, evidence, node, particles, run)
     return(tibble::tibble(.pred_log_density = logs))

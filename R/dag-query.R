@@ -3,7 +3,8 @@
 #' Gives the probability of each level of a category, or the mean of a number, among the cases that
 #' match `given` after an experiment has set the variables in `do`. The answer averages over DAGs
 #' and their parameters, and its credible interval shows the doubt about both. For the range of a
-#' single new value, see [predict()][predict.exactmarkov_posterior].
+#' single new value, see [predict()][predict.exactmarkov_posterior]. After a fit with `cluster`,
+#' the estimate is the mean over clusters, and the interval is for the answer in one new cluster.
 #'
 #' Seeing a value is not the same as setting it. `given` tells about the variable's causes as well
 #' as its effects, and favours the DAGs that make the evidence likely. `do` cuts the variable off

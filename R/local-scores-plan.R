@@ -59,6 +59,7 @@ plan_scores <- function(data, score = NULL, max_parents = NULL, forbidden = NULL
     ),
     design_of_rows(frame, data$rows, call)
   ))
+  design$step <- frame[["step"]]
   data$design <- if (!identical(design, independent_design)) design
   check_design_suits_score(data, score, call)
   if (!is.null(modelled_design(data))) {

@@ -61,7 +61,8 @@ is \code{NA} for a mean; the posterior mean \code{estimate}; the equal-tailed in
 Gives the probability of each level of a category, or the mean of a number, among the cases that
 match \code{given} after an experiment has set the variables in \code{do}. The answer averages over DAGs
 and their parameters, and its credible interval shows the doubt about both. For the range of a
-single new value, see \link[=predict.exactmarkov_posterior]{predict()}.
+single new value, see \link[=predict.exactmarkov_posterior]{predict()}. After a fit with \code{cluster},
+the estimate is the mean over clusters, and the interval is for the answer in one new cluster.
 }
 \details{
 Seeing a value is not the same as setting it. \code{given} tells about the variable's causes as well

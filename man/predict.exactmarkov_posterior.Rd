@@ -84,8 +84,20 @@ worked examples.
 \details{
 Any variable can be predicted from any others, whether they are its causes or its effects. A
 column that \code{newdata} lacks is unknown, as is an \code{NA}, and is averaged over. The values of \code{node}
-in \code{newdata} are used only for \code{type = "log_density"}.
+in \code{newdata} are used only for \code{type = "log_density"}, and as the past of later rows.
 }
+\section{Dependent rows}{
+
+\itemize{
+\item After a fit with \code{cluster}, each row is predicted as one from a new cluster.
+\item After a fit with \code{time}, lagged copies that \code{newdata} lacks are taken from its earlier rows, if
+it has the column of times.
+\item In a \code{\link[survival:Surv]{survival::Surv()}} column, a censored row says only that the event came later. Its density
+is the probability of that, and it has no residual. A plain number is the time of the event.
+Past the last event in the data, predicted times assume that the hazard stays as it was.
+}
+}
+
 \section{Method}{
 
 Each of \code{n} draws is a DAG with parameters from their posterior. A draw's weight for a row is the

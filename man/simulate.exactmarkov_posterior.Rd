@@ -56,7 +56,9 @@ see what an experiment might give.
 }
 \details{
 \code{exogenous} variables are resampled together from the observed rows. Under \code{\link[=score_copula]{score_copula()}} every
-variable takes only its observed values.
+variable takes only its observed values. After a fit with \code{cluster}, each row is from a new
+cluster of its own. Lagged copies are exogenous, so each row is one step from an observed past,
+and the rows are no series. A survival time is that of the event, with no censoring.
 }
 \examples{
 fit <- dag_posterior(iris)

@@ -29,6 +29,15 @@ class RegressionPosterior final : public model::FamilyPosterior {
   // A normal family's spread is drawn as in least squares, and scales the doubt about its slopes.
   std::unique_ptr<model::Conditional> draw(Random& random) const override;
 
+  // What a new cluster adds to each of the slopes' predictors.
+  std::vector<double> draw_intercepts(Random& random) const {
+    std::vector<double> intercepts(likelihood->layout().slopes);
+    if (fit.cluster_variance > 0) {
+      for (double& each : intercepts) each = std::sqrt(fit.cluster_variance) * draw_normal(random);
+    }
+    return intercepts;
+  }
+
   const Context& context;
   Node node;
   forms::SharedLikelihood likelihood;
@@ -40,11 +49,13 @@ class RegressionPosterior final : public model::FamilyPosterior {
 
 class RegressionConditional final : public model::Conditional {
  public:
-  RegressionConditional(const RegressionPosterior& posterior, std::vector<double> coefficients)
+  RegressionConditional(const RegressionPosterior& posterior, std::vector<double> coefficients,
+                        std::vector<double> intercepts)
       : posterior_(posterior),
         likelihood_(*posterior.likelihood),
         variable_(posterior.context.variables[posterior.node]),
-        coefficients_(std::move(coefficients)) {}
+        coefficients_(std::move(coefficients)),
+        intercepts_(std::move(intercepts)) {}
 
   void log_density(const model::Frame& frame, double* result) const override {
     const double* const values = frame.columns[posterior_.node];
@@ -59,6 +70,15 @@ class RegressionConditional final : public model::Conditional {
   void quantile(const model::Frame& frame, const double* probabilities,
                 double* result) const override {
     each_row(frame, [&](std::size_t i, const double* row) {
+      result[i] = likelihood_.quantile(row, probabilities[i]);
+    });
+  }
+
+  void quantile_apart(const model::Frame& frame, const double* probabilities, Random& random,
+                      double* result) const override {
+    each_row(frame, [&](std::size_t i, double* row) {
+      const std::vector<double> own = posterior_.draw_intercepts(random);
+      for (std::size_t k = 0; k < own.size(); ++k) row[k] += own[k] - intercepts_[k];
       result[i] = likelihood_.quantile(row, probabilities[i]);
     });
   }
@@ -94,7 +114,8 @@ class RegressionConditional final : public model::Conditional {
     if (own == nullptr || !own->is_linear() || likelihood_.has_intervals()) return std::nullopt;
     const forms::Form& form = posterior_.fit.form;
     const double unit = std::exp(-own->log_slope(0));
-    model::LinearGaussian line{coefficients_[0], {}, unit * std::exp(coefficients_.back())};
+    model::LinearGaussian line{
+        coefficients_[0] + intercepts_[0], {}, unit * std::exp(coefficients_.back())};
     for (std::size_t j = 0; j < form.size(); ++j) {
       const Node parent = form[j].first;
       const forms::Scale* const scale = posterior_.context.bases[parent].scale();
@@ -122,7 +143,7 @@ class RegressionConditional final : public model::Conditional {
     row.insert(row.end(), predictors.constants.begin(), predictors.constants.end());
     for (std::size_t i = 0; i < frame.rows; ++i) {
       for (std::size_t k = 0; k < predictors.regressions.size(); ++k) {
-        row[k] = predictors.regressions[k][i];
+        row[k] = predictors.regressions[k][i] + (k < intercepts_.size() ? intercepts_[k] : 0);
       }
       visit(i, row.data());
     }
@@ -132,6 +153,7 @@ class RegressionConditional final : public model::Conditional {
   const forms::Likelihood& likelihood_;
   const Variable& variable_;
   std::vector<double> coefficients_;
+  std::vector<double> intercepts_;  // of the one new cluster that the rows share
 };
 
 std::unique_ptr<model::Conditional> RegressionPosterior::draw(Random& random) const {
@@ -150,14 +172,7 @@ std::unique_ptr<model::Conditional> RegressionPosterior::draw(Random& random) co
     log_spread = std::log(ratio) + (is_plain ? 0 : log_spread);
   }
   for (std::size_t j = 0; j < errors.size(); ++j) errors[j] += fit.coefficients[j];
-  // The rows are those of one new cluster.
-  for (std::size_t j = 0; j < errors.size() && fit.cluster_variance > 0; ++j) {
-    const forms::Slot& slot = fit.slots[j];
-    if (slot.term != forms::Slot::kAlways || slot.predictor >= likelihood->layout().slopes)
-      continue;
-    errors[j] += std::sqrt(fit.cluster_variance) * draw_normal(random);
-  }
-  return std::make_unique<RegressionConditional>(*this, std::move(errors));
+  return std::make_unique<RegressionConditional>(*this, std::move(errors), draw_intercepts(random));
 }
 
 // A table on the variables' codes, which takes and gives their values.

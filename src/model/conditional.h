@@ -40,6 +40,13 @@ class Conditional {
   // ones simulate it.
   virtual void quantile(const Frame& frame, const double* probabilities, double* result) const = 0;
 
+  // As quantile(), but each row is from a new cluster of its own, whose intercept comes from
+  // `random`. In the other members all the rows share one new cluster.
+  virtual void quantile_apart(const Frame& frame, const double* probabilities, Random& /*random*/,
+                              double* result) const {
+    quantile(frame, probabilities, result);
+  }
+
   // A number's mean. For a category, the probability of each level: all the rows of the first
   // level, then those of the second, and so on.
   virtual void expect(const Frame& frame, double* result) const = 0;

@@ -33,7 +33,7 @@ void simulate_network(Network& network, const Margins& margins, const std::vecto
     } else {
       Random random = network.stream(node, 0);
       for (double& uniform : uniforms) uniform = mixture::inside_unit_interval(random.uniform());
-      network.drawn(node).quantile(frame, uniforms.data(), values);
+      network.drawn(node).quantile_apart(frame, uniforms.data(), random, values);
     }
     if (!std::all_of(values, values + frame.rows, [](double x) { return std::isfinite(x); })) {
       throw InputError(
