@@ -26,7 +26,8 @@ with_effect_data <- function(fit, data, counts, interventions, score, call) {
     check_fit_has_data(problem, counts, interventions, call)
     return(fit)
   }
-  frame <- dag_frame(data, counts, Inf, call, interventions, fit$nodes, "fit")
+  design <- if (!is.null(problem$data)) problem$data[["design"]] %||% independent_design
+  frame <- dag_frame(data, counts, Inf, call, interventions, fit$nodes, "fit", design)
   if (is.null(problem$data)) {
     fit$problem <- problem_with_data(fit, frame, interventions, score, call)
   } else {
@@ -78,25 +79,35 @@ check_same_rows <- function(problem, frame, interventions, call) {
   }
 }
 
+# A file does not name its score. The textbook one is tried before the default, since it is quick.
 problem_with_data <- function(fit, frame, interventions, score, call) {
-  problem <- fit$problem
   is_numeric <- vapply(frame$columns, is.numeric, logical(1))
-  problem$score <- problem$score %||% if (is.null(score)) {
-    plain_score(is_numeric)
-  } else {
+  if (!is.null(score)) {
     check_class(score, "exactmarkov_score", "a score such as `score_bge()`", call = call)
   }
-  check_score_suits_file(fit, problem$score, is_numeric, call)
-  for (keep_levels in c(TRUE, FALSE)) {
-    problem$data <- read_effect_data(frame, interventions, problem$score, "drop", keep_levels, call)
-    problem$types <- dag_column_types(problem$data$columns)
-    problem$score <- fit_score_to_data(problem$score, problem$data$columns, problem, call)
-    differing <- nodes_scored_otherwise(fit$scores, problem, call)
-    if (length(differing) == 0) {
-      return(problem)
+  known <- fit$problem$score %||% score
+  for (tried in if (is.null(known)) list(plain_score(is_numeric), score_auto()) else list(known)) {
+    check_score_suits_file(fit, tried, is_numeric, call)
+    for (keep_levels in c(TRUE, FALSE)) {
+      problem <- scored_problem(fit$problem, frame, interventions, tried, keep_levels, call)
+      differing <- nodes_scored_otherwise(fit$scores, problem, call)
+      if (length(differing) == 0) {
+        return(problem)
+      }
     }
   }
   report_other_data(fit$problem, problem, differing, !is.null(score), call)
+  problem
+}
+
+scored_problem <- function(problem, frame, interventions, score, keep_levels, call) {
+  problem$data <- read_effect_data(frame, interventions, score, "drop", keep_levels, call)
+  problem$types <- dag_column_types(problem$data$columns)
+  problem$score <- fit_score_to_data(score, problem$data$columns, problem, call)
+  if (has_pilot(problem)) {
+    run <- list(threads = resolve_threads(NULL, call), progress = FALSE, call = call)
+    problem$score <- quietly(run_pilot(problem, run))$score
+  }
   problem
 }
 

@@ -93,8 +93,9 @@
 #' @param data The fit's data, for a fit that does not hold them: one from a score file, or saved by
 #'   version 0.1. They are checked against the fit's scores.
 #' @param counts,interventions As for [dag_posterior()], to go with `data`.
-#' @param score The [score][scores] that a score file was made with. `NULL` tries the default for
-#'   `data`. If you name a score that the file does not match, it is used with a warning.
+#' @param score The [score][scores] that a score file was made with. `NULL` tries the textbook score
+#'   for `data`, and the default. If you name a score that the file does not match, it is used with
+#'   a warning.
 #' @param memory A number: the bytes that the call may use. `NULL` reads the option
 #'   `exactmarkov.memory`, and then uses the fit's limit.
 #' @param time_limit A number of seconds, or `Inf`. The call stops with an error when it has passed.

@@ -55,8 +55,9 @@ version 0.1. They are checked against the fit's scores.}
 
 \item{counts, interventions}{As for \code{\link[=dag_posterior]{dag_posterior()}}, to go with \code{data}.}
 
-\item{score}{The \link[=scores]{score} that a score file was made with. \code{NULL} tries the default for
-\code{data}. If you name a score that the file does not match, it is used with a warning.}
+\item{score}{The \link[=scores]{score} that a score file was made with. \code{NULL} tries the textbook score
+for \code{data}, and the default. If you name a score that the file does not match, it is used with
+a warning.}
 
 \item{memory}{A number: the bytes that the call may use. \code{NULL} reads the option
 \code{exactmarkov.memory}, and then uses the fit's limit.}

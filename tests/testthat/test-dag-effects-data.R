@@ -30,6 +30,15 @@ test_that("a fit from a score file takes the data, and checks them", {
   )
 })
 
+test_that("a file of the default score takes the data too", {
+  path <- withr::local_tempfile()
+  write_local_scores(local_scores(iris), path)
+  fit <- dag_posterior(read_local_scores(path), score_auto())
+  predicted <- function(fit, ...) withr::with_seed(1, predict(fit, iris[1:3, ], "Sepal.Width", ...))
+  expect_equal(predicted(fit, data = iris), predicted(dag_posterior(iris)))
+  expect_error(predicted(fit, data = iris[-(1:20), ]), "not give", class = "exactmarkov_error_data")
+})
+
 test_that("a file may be rounded, and hold a prior on the number of parents", {
   scores <- local_scores(swiss, score_bge())
   scores$log_scores <- lapply(family_log_weights(scores, prior_fair()), round, 4)
@@ -70,4 +79,7 @@ test_that("a fit that holds its data accepts them again, and no others", {
   expect_error(graph_method(fit, data = iris[-1, ]), "differs", class = "exactmarkov_error_data")
   expect_error(graph_method(fit, score = score_bic()), class = "exactmarkov_error_argument")
   expect_error(graph_method(fit, counts = "n"), class = "exactmarkov_error_argument")
+  series <- cbind(iris[1:50, 1:2], day = 1:50)
+  fit <- formula_fit(series, time = "day")
+  expect_identical(seeded_effects(fit, data = series), seeded_effects(fit))
 })
