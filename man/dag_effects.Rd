@@ -142,9 +142,10 @@ that may lie between \code{from} and \code{to}, are left out.
 \strong{Model.} The mean of a number is fitted by least squares, or with a log link if it is never
 negative and that fits better. A category gets logistic, proportional-odds or multinomial
 regression. A censored time gets proportional hazards, fitted to the follow-up until \code{horizon}.
-Curves and products of two variables enter if they help to predict either \code{to} or \code{from}. None of
-this depends on the fit's score, except that effects under \code{\link[=score_copula]{score_copula()}} are in standard
-deviations of its latent variables.
+Curves and products of two variables enter if they help to predict either \code{to} or \code{from}. A curve
+runs straight across a wide gap in the data, and a log link goes on as a line past the
+largest value of \code{to}. None of this depends on the fit's score, except that effects under
+\code{\link[=score_copula]{score_copula()}} are in standard deviations of its latent variables.
 
 \strong{Intervals.} Each regression gives a t distribution, for the log if the effect is a ratio. For
 a number its variance is a sandwich, which allows uneven spread, with a correction for small

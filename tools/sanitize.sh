@@ -33,7 +33,7 @@ for sanitizers in "${builds[@]}"; do
     TSAN_OPTIONS="halt_on_error=1:die_after_fork=0:allocator_may_return_null=1" \
     R CMD setarch -R env LD_PRELOAD="$preload" "$(R RHOME)/bin/exec/R" --no-echo --vanilla \
     -f tools/sanitize.R --args "$pattern" "$build/finished" || true
-  if grep -s exactmarkov "$build"/leaks.* || [ ! -e "$build/finished" ]; then
+  if grep -sE 'exactmarkov(::|[.]so)' "$build"/leaks.* || [ ! -e "$build/finished" ]; then
     cat "$build"/leaks.* 2> /dev/null | head -n 100
     exit 1
   fi

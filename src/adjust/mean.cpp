@@ -25,6 +25,7 @@ class Mean final : public forms::Likelihood {
     const forms::Scale scale(*response.tally);
     centre_ = scale.inverse(0);
     spread_ = scale.inverse(1) - centre_;
+    if (has_log_link) log_largest_ = std::log(response.tally->values.back() / centre_);
     for (std::size_t i = 0; i < weights.size(); ++i) {
       const double value = weights[i] > 0 ? response.values[i] : centre_;
       values.push_back(has_log_link ? value / centre_ : (value - centre_) / spread_);
@@ -42,8 +43,11 @@ class Mean final : public forms::Likelihood {
                         : kPredictorUnit * predictor;
   }
 
+  // Past the largest observed value, a log link goes on as a line.
   double mean(const double* row) const override {
-    return has_log_link ? centre_ * fitted(*row) : centre_ + spread_ * fitted(*row);
+    if (!has_log_link) return centre_ + spread_ * fitted(*row);
+    const double inside = std::min(*row, log_largest_);
+    return centre_ * fitted(inside) * (1 + *row - inside);
   }
 
   double log_density(const double*, double) const override { return no_distribution(); }
@@ -61,6 +65,7 @@ class Mean final : public forms::Likelihood {
 
   double centre_;
   double spread_;
+  double log_largest_ = 0;
 };
 
 class MeanEvaluator final : public forms::Evaluator {

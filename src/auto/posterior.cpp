@@ -17,6 +17,15 @@ std::vector<double> atoms_of(const Variable& variable) {
   return has_atoms ? variable.tally->values : std::vector<double>();
 }
 
+// A posterior can bend away from its normal approximation, as that of the noise's shape does on few
+// rows. A draw is then far less likely than it should be, and may give absurd values. So where one
+// of some trial draws falls further than these allow, each such draw is pulled towards the fit.
+constexpr int kTrialDraws = 16;
+constexpr double kFallFactor = 1.25;
+constexpr double kFallSlack = 1.5;
+constexpr double kPull = 0.75;
+constexpr int kMostPulls = 16;
+
 class RegressionPosterior final : public model::FamilyPosterior {
  public:
   RegressionPosterior(const Context& of, Node own, forms::SharedLikelihood chosen, forms::Fit found)
@@ -24,9 +33,13 @@ class RegressionPosterior final : public model::FamilyPosterior {
         node(own),
         likelihood(std::move(chosen)),
         fit(std::move(found)),
-        factor_(fit.information) {}
+        factor_(regression().information(fit)) {
+    Random random(0, node);
+    for (int trial = 0; trial < kTrialDraws && !is_bent_; ++trial) {
+      is_bent_ = lies_too_low(draw_errors(random));
+    }
+  }
 
-  // A normal family's spread is drawn as in least squares, and scales the doubt about its slopes.
   std::unique_ptr<model::Conditional> draw(Random& random) const override;
 
   // What a new cluster adds to each of the slopes' predictors.
@@ -44,7 +57,46 @@ class RegressionPosterior final : public model::FamilyPosterior {
   forms::Fit fit;
 
  private:
+  // The coefficients less their fit, by the normal approximation, and the `fall` of the log
+  // posterior that it foresees there.
+  struct Errors {
+    std::vector<double> values;
+    double fall;
+  };
+
+  forms::Regression regression() const {
+    const bool has_clusters = context.variables[node].varies_in_clusters;
+    return {*likelihood, context.covariates, unwatched_,
+            has_clusters ? &context.variables.clusters : nullptr};
+  }
+
+  // A normal family's spread is drawn as in least squares, and scales the doubt about its slopes.
+  Errors draw_errors(Random& random) const;
+
+  bool is_least_squares() const {
+    return likelihood->family() == forms::Family::normal && fit.slots.size() == count_slopes() + 1;
+  }
+
+  std::size_t count_slopes() const {
+    const auto is_slope = [](const forms::Slot& slot) { return slot.predictor == 0; };
+    return static_cast<std::size_t>(std::count_if(fit.slots.begin(), fit.slots.end(), is_slope));
+  }
+
+  std::vector<double> coefficients_at(const Errors& errors) const {
+    std::vector<double> sums = errors.values;
+    for (std::size_t j = 0; j < sums.size(); ++j) sums[j] += fit.coefficients[j];
+    return sums;
+  }
+
+  bool lies_too_low(const Errors& errors) const {
+    if (is_least_squares()) return false;
+    const double fall = fit.log_likelihood - regression().evaluate(fit, coefficients_at(errors));
+    return !(fall < kFallFactor * errors.fall + kFallSlack);
+  }
+
+  Monitor unwatched_;
   forms::Factor factor_;
+  bool is_bent_ = false;
 };
 
 class RegressionConditional final : public model::Conditional {
@@ -156,23 +208,30 @@ class RegressionConditional final : public model::Conditional {
   std::vector<double> intercepts_;  // of the one new cluster that the rows share
 };
 
-std::unique_ptr<model::Conditional> RegressionPosterior::draw(Random& random) const {
-  std::vector<double> errors(fit.coefficients.size());
-  for (double& error : errors) error = draw_normal(random);
-  errors = factor_.backward(std::move(errors));
+RegressionPosterior::Errors RegressionPosterior::draw_errors(Random& random) const {
+  std::vector<double> normals(fit.coefficients.size());
+  for (double& normal : normals) normal = draw_normal(random);
+  const double fall = forms::dot(normals.data(), normals.data(), normals.size()) / 2;
+  std::vector<double> errors = factor_.backward(std::move(normals));
   if (likelihood->family() == forms::Family::normal) {
-    const auto is_slope = [](const forms::Slot& slot) { return slot.predictor == 0; };
-    const auto slopes = std::count_if(fit.slots.begin(), fit.slots.end(), is_slope);
+    const std::size_t slopes = count_slopes();
     const double n = context.variables[node].observations();
     const double freedom = std::max(n - static_cast<double>(slopes), 1.0);
-    const bool is_plain = fit.slots.size() == static_cast<std::size_t>(slopes) + 1;
+    const bool is_plain = is_least_squares();
     const double ratio = std::sqrt(n / (is_plain ? 2 * draw_gamma(freedom / 2, random) : freedom));
-    std::for_each(errors.begin(), errors.begin() + slopes, [&](double& error) { error *= ratio; });
-    double& log_spread = errors[static_cast<std::size_t>(slopes)];
-    log_spread = std::log(ratio) + (is_plain ? 0 : log_spread);
+    for (std::size_t j = 0; j < slopes; ++j) errors[j] *= ratio;
+    errors[slopes] = std::log(ratio) + (is_plain ? 0 : errors[slopes]);
   }
-  for (std::size_t j = 0; j < errors.size(); ++j) errors[j] += fit.coefficients[j];
-  return std::make_unique<RegressionConditional>(*this, std::move(errors), draw_intercepts(random));
+  return {std::move(errors), fall};
+}
+
+std::unique_ptr<model::Conditional> RegressionPosterior::draw(Random& random) const {
+  Errors errors = draw_errors(random);
+  for (int pulls = 0; is_bent_ && pulls < kMostPulls && lies_too_low(errors); ++pulls) {
+    for (double& error : errors.values) error *= kPull;
+  }
+  return std::make_unique<RegressionConditional>(*this, coefficients_at(errors),
+                                                 draw_intercepts(random));
 }
 
 // A table on the variables' codes, which takes and gives their values.

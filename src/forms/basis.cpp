@@ -16,6 +16,11 @@ constexpr double kStraightShare = 0.005;
 // A raw column adds nothing if less than this share of its length is new.
 constexpr double kLeastNew = 1e-3;
 
+// As shares of the range in which the columns curve: a gap that is wide, and the stretch at each
+// end of the data whose trend goes on past them, for as long again.
+constexpr double kWideGap = 1.0 / 64;
+constexpr double kEndStretch = 1.0 / 8;
+
 }  // namespace
 
 Basis::Basis(const Tally& tally) : levels_(tally.values.begin() + 1, tally.values.end()) {
@@ -65,6 +70,40 @@ Basis::Basis(const Tally& tally, const std::optional<Scale>& normalising, bool i
     for (double& x : column) x /= step.length;
     kept_.push_back(step);
   }
+  find_chords(tally);
+}
+
+void Basis::find_chords(const Tally& tally) {
+  const std::vector<double>& values = tally.values;
+  std::vector<double> places(values.size());
+  std::transform(values.begin(), values.end(), places.begin(),
+                 [&](double value) { return scales_[smooth_scale_](value) / (end_ - start_); });
+  below_ = {values.back(), values.front()};
+  above_ = {values.front(), values.back()};
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    if (places[i] - places[i - 1] > kWideGap) gaps_.push_back({values[i - 1], values[i]});
+    if (places[i - 1] - places.front() < kEndStretch) below_.from = values[i];
+    if (places.back() - places[i - 1] >= kEndStretch) above_.from = values[i - 1];
+  }
+}
+
+const Basis::Chord* Basis::chord_at(double value) const {
+  if (value < below_.to) return &below_;
+  if (value > above_.to) return &above_;
+  const auto gap = std::partition_point(gaps_.begin(), gaps_.end(),
+                                        [&](const Chord& each) { return each.to <= value; });
+  return gap != gaps_.end() && gap->from < value ? &*gap : nullptr;
+}
+
+void Basis::smooth_columns(double value, std::size_t count, double* result) const {
+  std::array<double, kMostRaw> raw{};
+  raw_columns(value, kept_[count - 1].raw + 1, raw.data());
+  for (std::size_t j = 0; j < count; ++j) {
+    const Step& step = kept_[j];
+    double x = raw[step.raw] - step.mean;
+    for (std::size_t k = 0; k < j; ++k) x -= step.projections[k] * result[k];
+    result[j] = x / step.length;
+  }
 }
 
 void Basis::raw_columns(double value, std::size_t count, double* result) const {
@@ -96,16 +135,18 @@ void Basis::expand(const double* values, std::size_t rows, std::size_t count,
     }
     return;
   }
-  std::array<double, kMostRaw> raw{};
-  std::array<double, kMostRaw> done{};
+  std::array<double, kMostRaw> columns{};
+  std::array<double, kMostRaw> far{};
   for (std::size_t i = 0; i < rows; ++i) {
-    raw_columns(values[i], kept_[count - 1].raw + 1, raw.data());
-    for (std::size_t j = 0; j < count; ++j) {
-      const Step& step = kept_[j];
-      double x = raw[step.raw] - step.mean;
-      for (std::size_t k = 0; k < j; ++k) x -= step.projections[k] * done[k];
-      result[j * rows + i] = done[j] = x / step.length;
+    const Chord* const chord = count > 1 ? chord_at(values[i]) : nullptr;
+    if (chord != nullptr) {
+      const double share = std::min((values[i] - chord->from) / (chord->to - chord->from), 2.0);
+      smooth_columns(chord->from, count, columns.data());
+      smooth_columns(chord->to, count, far.data());
+      for (std::size_t j = 1; j < count; ++j) columns[j] += share * (far[j] - columns[j]);
     }
+    smooth_columns(values[i], chord != nullptr ? 1 : count, columns.data());
+    for (std::size_t j = 0; j < count; ++j) result[j * rows + i] = columns[j];
   }
 }
 

@@ -12,7 +12,8 @@ namespace exactmarkov::forms {
 // First come the `lines()` columns of the plain model: a number on one scale, or a category's
 // centred indicators of its observed levels but the first. A number then has curves, smoothest
 // first: its other scale, a square and cosines (Eubank and Speckman 1990). They are orthonormal on
-// the data, so any first few are a smooth curve, and they go on as lines beyond the data.
+// the data, so any first few are a smooth curve. Only the data hold such a curve in check. So it
+// runs straight across a wide gap between observed values, and goes on only a little past them.
 class Basis {
  public:
   Basis() = default;
@@ -43,6 +44,20 @@ class Basis {
     double length;
   };
 
+  // Two observed values, whose curves give those of the values near them.
+  struct Chord {
+    double from;
+    double to;
+  };
+
+  void find_chords(const Tally& tally);
+
+  // Null for a value that is observed, or lies in a narrow gap.
+  const Chord* chord_at(double value) const;
+
+  // Writes the first `count` orthonormal columns at one value.
+  void smooth_columns(double value, std::size_t count, double* result) const;
+
   // Writes at least the first `count` raw columns at one value.
   void raw_columns(double value, std::size_t count, double* result) const;
 
@@ -54,6 +69,9 @@ class Basis {
   double start_ = 0;
   double end_ = 1;
   std::vector<Step> kept_;
+  std::vector<Chord> gaps_;  // the wide ones, in order
+  Chord below_{};            // from within the data to their least value
+  Chord above_{};
 };
 
 }  // namespace exactmarkov::forms

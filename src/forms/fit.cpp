@@ -236,6 +236,16 @@ Fit Regression::fit(Form form, const Fit* near) {
   return fit;
 }
 
+double Regression::evaluate(const Fit& fit, const std::vector<double>& coefficients) {
+  return evaluate(Design(covariates_, layout_, fit.form), coefficients);
+}
+
+Symmetric Regression::information(const Fit& fit) {
+  const Design design(covariates_, layout_, fit.form);
+  evaluate(design, fit.coefficients);
+  return information(design, fit.coefficients);
+}
+
 void Regression::restore(const Fit& fit) {
   if (evaluated_ != fit.coefficients) {
     evaluate(Design(covariates_, layout_, fit.form), fit.coefficients);

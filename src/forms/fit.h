@@ -46,6 +46,12 @@ class Regression {
   // Returns to an earlier fit. The other members refer to the last fit, or to this one.
   void restore(const Fit& fit);
 
+  // The log-likelihood with the log prior, at other coefficients for the form of a fit.
+  double evaluate(const Fit& fit, const std::vector<double>& coefficients);
+
+  // At the fit's own coefficients. The information that it holds is from a step on the way there.
+  Symmetric information(const Fit& fit);
+
   Residuals residuals();
   Evaluator& evaluator() { return *evaluator_; }
 

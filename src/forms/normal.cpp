@@ -123,6 +123,12 @@ class NormalLikelihood final : public Likelihood {
   // In predictions this share of the rows are Cauchy, so that no new value is impossible.
   static constexpr double kStray = 1e-6;
 
+  // The data say nothing of the far tails, which would otherwise govern a mean. In multiples of the
+  // data's range: how far noise can take a value past both the data and its row's centre, and how
+  // far past the data a transformed variable can lie at all.
+  static constexpr double kNoiseReach = 2;
+  static constexpr double kScaleReach = 10;
+
   struct Law {
     explicit Law(const double* row)
         : location(row[0]),
@@ -156,7 +162,6 @@ class NormalLikelihood final : public Likelihood {
     return found == intervals.end() ? nullptr : &*found;
   }
 
-  // A transformation's inverse grows so fast that it is held to ten times the data's range.
   double value_at(const Law& law, double normal, bool is_rounded = true) const {
     const double z = law.location + law.spread * law.noise.residual(normal);
     for (const Interval& tied : intervals) {
@@ -164,10 +169,22 @@ class NormalLikelihood final : public Likelihood {
     }
     const double least = tally_->values[0];
     const double most = tally_->values.back();
-    const double reach = scale_.is_linear() ? kEndless : 10 * (most - least);
-    const double value = std::clamp(scale_.inverse(z), has_floor() ? least : least - reach,
-                                    has_ceiling() ? most : most + reach);
+    const double centre = bounded(scale_.inverse(law.location));
+    const double reach = kNoiseReach * (most - least);
+    const double value = bounded(std::clamp(scale_.inverse(z), std::min(least, centre) - reach,
+                                            std::max(most, centre) + reach));
     return is_rounded && step_ > 0 ? on_lattice(value) : value;
+  }
+
+  // A logarithm's origin is a bound too.
+  double bounded(double value) const {
+    const double least = tally_->values[0];
+    const double most = tally_->values.back();
+    const double reach = scale_.is_linear() ? kEndless : kScaleReach * (most - least);
+    const double origin = scale_.is_linear() ? least : scale_.origin();
+    const double low = origin < least ? origin : least - reach;
+    const double high = origin > most ? origin : most + reach;
+    return std::clamp(value, has_floor() ? least : low, has_ceiling() ? most : high);
   }
 
   std::shared_ptr<const Tally> tally_;

@@ -291,3 +291,15 @@ test_that("an effect over few imputations follows Rubin's rules", {
   ends <- mean(each[1, ]) + qt(c(0.025, 0.975), 2 * (total / between)^2) * sqrt(total)
   expect_equal(c(row$conf.low, row$conf.high), ends, tolerance = 0.02)
 })
+
+test_that("no curve swings between observed values, and no log link explodes", {
+  skip_if_not_installed("MASS")
+  withr::local_seed(21)
+  standardised <- function(data, from, to) {
+    fit <- suppressMessages(dag_posterior(data, tiers = list(NULL, from, to)))
+    dag_effects(fit, from, to, n = 50)$estimate * sd(data[[from]]) / sd(data[[to]])
+  }
+  # Most towns have no large lots, and no town has between 0 and 12.5%.
+  expect_lt(abs(standardised(MASS::Boston[c(1:6, 8, 13)], "zn", "lstat")), 1)
+  expect_lt(abs(standardised(MASS::birthwt[-1], "ftv", "ptl")), 1)
+})

@@ -54,3 +54,15 @@ test_that("imputations pool in mice, and undo the bias of the complete rows", {
   }
   expect_error(dag_impute(dag_posterior(trees, score_bge())), class = "exactmarkov_error_missing")
 })
+
+test_that("on real data with gaps and odd shapes, the model's means are near the data's", {
+  skip_if_not_installed("MASS")
+  skip_if_not_installed("survival")
+  withr::local_seed(1)
+  largest_gap <- function(data) {
+    rows <- do.call(rbind, simulate(suppressMessages(dag_posterior(data)), 100, rows = 50))
+    max(abs(colMeans(rows) - colMeans(data)) / vapply(data, sd, 1))
+  }
+  expect_lt(largest_gap(MASS::Boston[c("crim", "zn", "indus", "rm", "dis", "lstat")]), 0.5)
+  expect_lt(largest_gap(survival::veteran[c("time", "age")]), 0.5)
+})
