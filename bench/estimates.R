@@ -1,17 +1,22 @@
 # fiber_estimate() and drop1(): coverage and bias in simulated networks, the coverage of the Monte
-# Carlo errors, and two times. `--runs=N` sets the number of simulations, of which ergm gets the
-# first `--peer_runs`; the defaults are only a quick look. `--cases=20,100,errors,times` picks the
-# sizes of network and the other parts. It uses `--data`, vcd and ergm if present.
+# Carlo errors, and two times. `--runs=N` sets the number of simulations; the default is only a
+# quick look. ergm gets the first of them, until it has used `--peer_seconds` (60) on a row.
+# `--cases=20,100,errors,times` picks the sizes of network and the other parts, and `--effects` the
+# kinds of effect. It uses `--data`, vcd and ergm if present.
 
 bench_estimates <- function(paths) {
   runs <- as.integer(paths$runs %||% 10)
-  peer_runs <- min(runs, as.integer(paths$peer_runs %||% 3))
-  cases <- strsplit(paths$cases %||% "20,100,errors,times", ",")[[1]]
-  do.call(rbind, lapply(cases, function(case) {
+  listed <- function(given, all) if (is.null(given)) all else strsplit(given, ",")[[1]]
+  networks <- function(nodes) {
+    do.call(rbind, lapply(listed(paths$effects, names(effects)), network_figures,
+      nodes = nodes, runs = runs, peer_seconds = as.numeric(paths$peer_seconds %||% 60)
+    ))
+  }
+  do.call(rbind, lapply(listed(paths$cases, c("20", "100", "errors", "times")), function(case) {
     switch(case,
       errors = walk_figure(runs),
       times = rbind(celegans_figure(paths), if_present(paths, "vcd", rochdale_figure())),
-      network_figures(as.integer(case), runs, peer_runs)
+      networks(as.integer(case))
     )
   }))
 }
@@ -58,51 +63,54 @@ our_estimate <- function(network, effect) {
 }
 
 # ergm with a parameter for each node, and Wald's interval. NA if it fails, or takes over a minute.
+# It runs in a fork, since it heeds no time limit.
 ergm_estimate <- function(network, effect) {
   graph <- network::network(network$ties, directed = network$is_directed)
   graph <- network::set.vertex.attribute(graph, "group", network$group)
   nodes <- if (network$is_directed) "sender + receiver" else "sociality"
   model <- stats::as.formula(paste("graph ~", effects[[effect]]$term, "+ edges +", nodes))
-  setTimeLimit(elapsed = 60)
-  on.exit(setTimeLimit())
-  tryCatch(
-    {
-      utils::capture.output(fit <- suppressWarnings(suppressMessages(
-        ergm::ergm(model, eval.loglik = FALSE)
-      )))
-      stats::coef(fit)[[1]] + c(0, -1, 1) * stats::qnorm(0.975) * sqrt(stats::vcov(fit)[1, 1])
-    },
-    error = function(error) rep(NA_real_, 3)
-  )
+  job <- parallel::mcparallel(silent = TRUE, {
+    fit <- suppressWarnings(suppressMessages(ergm::ergm(model, eval.loglik = FALSE)))
+    stats::coef(fit)[[1]] + c(0, -1, 1) * stats::qnorm(0.975) * sqrt(stats::vcov(fit)[1, 1])
+  })
+  found <- parallel::mccollect(job, wait = FALSE, timeout = 60)[[1]]
+  if (is.null(found)) {
+    tools::pskill(job$pid, tools::SIGKILL)
+    suppressWarnings(parallel::mccollect(job))
+  }
+  if (is.numeric(found)) found else rep(NA_real_, 3)
 }
 
-coverage_figure <- function(work, networks, effect, estimate, at_least = NA) {
+coverage_figure <- function(work, networks, effect, estimate, most_seconds = Inf, at_least = NA) {
   truth <- effects[[effect]]$truth
-  taken <- seconds(found <- vapply(networks, estimate, numeric(3), effect))
-  is_found <- !is.na(found[1, ])
+  found <- NULL
+  taken <- 0
+  for (network in networks) {
+    taken <- taken + seconds(found <- cbind(found, estimate(network, effect)))
+    if (taken >= most_seconds) break
+  }
+  is_found <- !is.na(found[2, ])
   errors <- found[1, is_found] - truth
   figure(
     work, 100 * mean((found[2, ] <= truth & truth <= found[3, ])[is_found]), "% of 95% intervals",
     sprintf(
       "%d networks, %d with no answer; bias %.3f (standard error %.3f) of %g; %.2f s each",
-      length(networks), sum(!is_found), mean(errors), stats::sd(errors) / sqrt(length(errors)),
-      truth, taken / length(networks)
+      ncol(found), sum(!is_found), mean(errors), stats::sd(errors) / sqrt(length(errors)),
+      truth, taken / ncol(found)
     ), at_least
   )
 }
 
-network_figures <- function(nodes, runs, peer_runs) {
-  do.call(rbind, lapply(names(effects), function(effect) {
-    set.seed(1)
-    networks <- replicate(runs, simulate_network(nodes, effect), simplify = FALSE)
-    work <- sprintf("Coverage: %s, %d nodes", effect, nodes)
-    rbind(
-      coverage_figure(work, networks, effect, our_estimate, at_least = 94),
-      if (rlang::is_installed("ergm")) {
-        coverage_figure(paste(work, "by ergm"), networks[1:peer_runs], effect, ergm_estimate)
-      }
-    )
-  }))
+network_figures <- function(effect, nodes, runs, peer_seconds) {
+  set.seed(1)
+  networks <- replicate(runs, simulate_network(nodes, effect), simplify = FALSE)
+  work <- sprintf("Coverage: %s, %d nodes", effect, nodes)
+  rbind(
+    coverage_figure(work, networks, effect, our_estimate, at_least = 94),
+    if (rlang::is_installed("ergm")) {
+      coverage_figure(paste(work, "by ergm"), networks, effect, ergm_estimate, peer_seconds)
+    }
+  )
 }
 
 # How often the walk is within 1.96 of its errors of the recursion.
