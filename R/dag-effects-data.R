@@ -26,7 +26,8 @@ with_effect_data <- function(fit, data, counts, interventions, score, call) {
     check_fit_has_data(problem, counts, interventions, call)
     return(fit)
   }
-  design <- if (!is.null(problem$data)) problem$data[["design"]] %||% independent_design
+  without_lags <- replace(independent_design, "lags", 0)
+  design <- if (!is.null(problem$data)) problem$data[["design"]] %||% without_lags
   frame <- dag_frame(data, counts, Inf, call, interventions, fit$nodes, "fit", design)
   if (is.null(problem$data)) {
     fit$problem <- problem_with_data(fit, frame, interventions, score, call)

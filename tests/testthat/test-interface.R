@@ -19,3 +19,7 @@ test_that("the exported arguments, classes and columns are those that were promi
     usage, listing(lapply(results, class)), listing(lapply(tables, names))
   )))
 })
+
+test_that("tibble's methods are there for results that the core builds", {
+  expect_true("tibble" %in% names(getNamespaceImports("exactmarkov")))
+})

@@ -191,3 +191,14 @@ test_that("large counts are walked in large steps", {
   expect_within_error(test, truth)
   expect_gt(glance(test)$ess / glance(test)$steps, 0.1)
 })
+
+test_that("on a sparse table of many factors, reduced moves go further than basic ones", {
+  withr::local_seed(1)
+  trait <- stats::rnorm(600)
+  x <- table(as.data.frame(matrix(stats::rnorm(600 * 8) + trait > 1.5, 600)))
+  change_per_draw <- function(most) {
+    draws <- forced_sample(x, ~ .^2, 100, 200, with_excursions(most))
+    mean(abs(diff(do.call(rbind, lapply(draws, c))))[-(25 * 1:3), ])
+  }
+  expect_gt(change_per_draw(Inf), 1.25 * change_per_draw(0))
+})
