@@ -10,8 +10,6 @@ builds=("${@:2}")
 [ ${#builds[@]} -gt 0 ] || builds=(address,undefined thread)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-# dagitty runs V8, whose threads the sanitizer cannot follow.
-echo 'race:v8::' > "$work/ignored"
 
 for sanitizers in "${builds[@]}"; do
   echo "-- $sanitizers"
@@ -32,7 +30,7 @@ for sanitizers in "${builds[@]}"; do
   R_LIBS=$build/library${R_LIBS:+:$R_LIBS} \
     ASAN_OPTIONS="detect_leaks=1:leak_check_at_exit=1:allocator_may_return_null=1" \
     LSAN_OPTIONS="exitcode=0:log_path=$build/leaks" \
-    TSAN_OPTIONS="halt_on_error=1:die_after_fork=0:allocator_may_return_null=1:suppressions=$work/ignored" \
+    TSAN_OPTIONS="halt_on_error=1:die_after_fork=0:allocator_may_return_null=1" \
     R CMD setarch -R env LD_PRELOAD="$preload" "$(R RHOME)/bin/exec/R" --no-echo --vanilla \
     -f tools/sanitize.R --args "$pattern" "$build/finished" || true
   if grep -sE 'exactmarkov(::|[.]so)' "$build"/leaks.* || [ ! -e "$build/finished" ]; then
